@@ -1,0 +1,15 @@
+include(CMakeFindDependencyMacro)
+find_dependency(Eigen3 3.4 NO_MODULE)
+find_dependency(Boost 1.74 CONFIG)
+find_dependency(Threads)
+include(${CMAKE_CURRENT_LIST_DIR}/langspan-targets.cmake)
+
+# A program that needs only langspan::langspan builds without the file-format libraries.
+include(${CMAKE_CURRENT_LIST_DIR}/io-dependencies.cmake)
+if(NOT langspan_io_missing)
+  include(${CMAKE_CURRENT_LIST_DIR}/langspan-io-targets.cmake OPTIONAL)
+endif()
+if(io IN_LIST langspan_FIND_COMPONENTS AND NOT TARGET langspan::io)
+  set(langspan_FOUND FALSE)
+  set(langspan_NOT_FOUND_MESSAGE "langspan::io is not installed, or lacks: ${langspan_io_missing}")
+endif()

@@ -1,0 +1,23 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(Threads REQUIRED)
+
+add_library(langspan_headers INTERFACE)
+add_library(langspan::langspan ALIAS langspan_headers)
+set_target_properties(langspan_headers PROPERTIES EXPORT_NAME langspan)
+target_compile_features(langspan_headers INTERFACE cxx_std_20)
+target_include_directories(langspan_headers INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(langspan_headers INTERFACE Eigen3::Eigen Boost::headers Threads::Threads)
+
+if(LANGSPAN_IO)
+  include(${CMAKE_CURRENT_LIST_DIR}/io-dependencies.cmake)
+  if(langspan_io_missing)
+    message(FATAL_ERROR "langspan::io needs ${langspan_io_missing}: run scripts/install-deps")
+  endif()
+  add_library(langspan_io INTERFACE)
+  add_library(langspan::io ALIAS langspan_io)
+  set_target_properties(langspan_io PROPERTIES EXPORT_NAME io)
+  target_link_libraries(langspan_io INTERFACE langspan_headers ${langspan_io_libraries})
+endif()

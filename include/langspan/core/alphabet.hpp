@@ -1,0 +1,105 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <langspan/core/hash.hpp>
+#include <langspan/core/limits.hpp>
+
+namespace langspan {
+
+/// A symbol's number in an `Alphabet`. Algorithms see only these.
+using Symbol = std::uint32_t;
+using Word = std::vector<Symbol>;
+using WordView = std::span<const Symbol>;
+
+inline constexpr Symbol no_symbol = Interner<char>::absent;
+
+inline constexpr Limit alphabet_limit{
+    .what = "distinct symbols",
+    .most = 2'000'000,
+    .advice = "remove ids, times and other values that make every symbol different"};
+
+/// How symbols make up a line: characters join with nothing, words with one space.
+enum class Tokens : std::uint8_t { chars, words };
+
+/// The users' symbol names, numbered in order of arrival.
+class Alphabet {
+ public:
+  explicit Alphabet(Tokens tokens = Tokens::chars) : tokens_(tokens) { by_byte_.fill(no_symbol); }
+
+  [[nodiscard]] Tokens tokens() const { return tokens_; }
+  [[nodiscard]] std::size_t size() const { return names_.size(); }
+
+  /// Valid until the next `intern`.
+  [[nodiscard]] std::string_view name(Symbol symbol) const {
+    return {names_[symbol].data(), names_[symbol].size()};
+  }
+
+  /// The symbol of that name, or `no_symbol`.
+  [[nodiscard]] Symbol find(std::string_view name) const {
+    return name.size() == 1 ? by_byte_[static_cast<unsigned char>(name[0])] : names_.find(name);
+  }
+
+  /// `find` for all one-byte names, for readers' inner loops.
+  [[nodiscard]] const std::array<Symbol, 256>& by_byte() const { return by_byte_; }
+
+  Symbol intern(std::string_view name) {
+    if (const Symbol known = find(name); known != no_symbol) {
+      return known;
+    }
+    alphabet_limit.require(size() + 1);
+    const Symbol symbol = names_.intern(name);
+    if (name.size() == 1) {
+      by_byte_[static_cast<unsigned char>(name[0])] = symbol;
+    }
+    return symbol;
+  }
+
+  /// Adds the other alphabet's names, and returns the number here of each of its symbols.
+  Word absorb(const Alphabet& other) {
+    Word renumbered(other.size());
+    for (Symbol symbol = 0; symbol < other.size(); ++symbol) {
+      renumbered[symbol] = intern(other.name(symbol));
+    }
+    return renumbered;
+  }
+
+  /// The string as a line of input.
+  [[nodiscard]] std::string spell(WordView word) const {
+    std::string line;
+    for (std::size_t i = 0; i < word.size(); ++i) {
+      if (i > 0 && tokens_ == Tokens::words) {
+        line += ' ';
+      }
+      line += name(word[i]);
+    }
+    return line;
+  }
+
+ private:
+  Tokens tokens_;
+  Interner<char> names_;
+  std::array<Symbol, 256> by_byte_{};
+};
+
+/// A word together with its alphabet, for feature maps and kernels that look at names.
+/// Those that do not may take a plain `WordView`.
+class Text : public WordView {
+ public:
+  Text(WordView word, const Alphabet& alphabet) : WordView(word), alphabet_(&alphabet) {}
+
+  [[nodiscard]] const Alphabet& alphabet() const { return *alphabet_; }
+  [[nodiscard]] std::string_view name(std::size_t position) const {
+    return alphabet_->name((*this)[position]);
+  }
+
+ private:
+  const Alphabet* alphabet_;
+};
+
+}  // namespace langspan

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace langspan {
+
+/// Scrambles a word, one to one (the finaliser of SplitMix64).
+constexpr std::uint64_t mix(std::uint64_t value) {
+  value = (value ^ (value >> 30U)) * 0xbf58476d1ce4e5b9U;
+  value = (value ^ (value >> 27U)) * 0x94d049bb133111ebU;
+  return value ^ (value >> 31U);
+}
+
+/// The same on every run and machine, so it may choose samples as well as buckets.
+template <std::integral Element>
+constexpr std::uint64_t hash_sequence(std::span<const Element> elements) {
+  std::uint64_t state = elements.size();
+  for (const Element element : elements) {
+    state = (state ^ (state >> 29U) ^ static_cast<std::make_unsigned_t<Element>>(element)) *
+            0x9e3779b97f4a7c15U;
+  }
+  return mix(state);
+}
+
+/// Numbers distinct sequences 0, 1, 2… in order of arrival, and stores them end to end.
+template <std::integral Element>
+class Interner {
+ public:
+  using Key = std::span<const Element>;
+  static constexpr std::uint32_t absent = UINT32_MAX;
+
+  [[nodiscard]] std::size_t size() const { return ends_.size() - 1; }
+
+  /// Valid until the next `intern`.
+  [[nodiscard]] Key operator[](std::size_t id) const {
+    return Key(elements_).subspan(ends_[id], ends_[id + 1] - ends_[id]);
+  }
+
+  [[nodiscard]] std::uint32_t find(Key key) const {
+    return slots_[locate(key, short_hash(key))].id;
+  }
+
+  std::uint32_t intern(Key key) {
+    const std::uint32_t hash = short_hash(key);
+    Slot& slot = slots_[locate(key, hash)];
+    if (slot.id != absent) {
+      return slot.id;
+    }
+    const auto id = static_cast<std::uint32_t>(size());
+    slot = {.id = id, .hash = hash};
+    elements_.insert(elements_.end(), key.begin(), key.end());
+    ends_.push_back(elements_.size());
+    if (2 * size() > slots_.size()) {
+      grow();
+    }
+    return id;
+  }
+
+ private:
+  struct Slot {
+    std::uint32_t id = absent;
+    std::uint32_t hash = 0;
+  };
+
+  static std::uint32_t short_hash(Key key) {
+    return static_cast<std::uint32_t>(hash_sequence(key));
+  }
+
+  [[nodiscard]] bool holds(const Slot& slot, Key key, std::uint32_t hash) const {
+    // The predicate keeps short keys away from a call to memcmp.
+    return slot.hash == hash &&
+           std::ranges::equal((*this)[slot.id], key, [](Element a, Element b) { return a == b; });
+  }
+
+  [[nodiscard]] std::size_t locate(Key key, std::uint32_t hash) const {
+    const std::size_t mask = slots_.size() - 1;
+    std::size_t at = hash & mask;
+    while (slots_[at].id != absent && !holds(slots_[at], key, hash)) {
+      at = (at + 1) & mask;
+    }
+    return at;
+  }
+
+  void grow() {
+    std::vector<Slot> larger(2 * slots_.size());
+    const std::size_t mask = larger.size() - 1;
+    for (const Slot& slot : slots_) {
+      if (slot.id != absent) {
+        std::size_t at = slot.hash & mask;
+        while (larger[at].id != absent) {
+          at = (at + 1) & mask;
+        }
+        larger[at] = slot;
+      }
+    }
+    slots_ = std::move(larger);
+  }
+
+  std::vector<Element> elements_;
+  std::vector<std::size_t> ends_{0};
+  std::vector<Slot> slots_ = std::vector<Slot>(16);
+};
+
+}  // namespace langspan

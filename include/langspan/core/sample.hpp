@@ -1,0 +1,61 @@
+#pragma once
+
+#include <initializer_list>
+#include <string_view>
+#include <utility>
+
+#include <langspan/core/source.hpp>
+
+namespace langspan {
+
+/// Strings held in memory with their alphabet, for learners that need them all at once.
+class Sample final : public detail::SerialSource {
+ public:
+  Alphabet alphabet;
+  Corpus strings;
+
+  Sample() = default;
+  Sample(Alphabet names, Corpus words) : alphabet(std::move(names)), strings(std::move(words)) {}
+  Sample(std::initializer_list<std::string_view> examples) { load(as_source(examples)); }
+
+  template <Examples Strings>
+    requires(!std::same_as<std::remove_cvref_t<Strings>, Sample>)
+  explicit Sample(Strings&& examples) {
+    load(as_source(examples));
+  }
+
+  [[nodiscard]] std::size_t size() const { return strings.size(); }
+  [[nodiscard]] Text operator[](std::size_t index) const { return {strings[index], alphabet}; }
+
+  template <StringLike String>
+  void add(String&& string) {
+    strings.add(encode(string, alphabet));
+  }
+
+ private:
+  void load(const Source& source) {
+    alphabet = source.scan([&](const Chunk& chunk, const WaitForTurn& wait_for_turn) {
+      wait_for_turn();
+      for (const WordView word : chunk.strings) {
+        strings.add(word);
+      }
+    });
+  }
+
+  [[nodiscard]] Tokens tokens() const override { return alphabet.tokens(); }
+
+  [[nodiscard]] Reader start() const override {
+    return [this, next = std::size_t{0}](Alphabet& target, Corpus& chunk) mutable {
+      if (next == size()) {
+        return false;
+      }
+      for (const Symbol symbol : strings[next++]) {
+        chunk.add_symbol(target.intern(alphabet.name(symbol)));
+      }
+      chunk.end_word();
+      return true;
+    };
+  }
+};
+
+}  // namespace langspan

@@ -1,0 +1,6 @@
+#pragma once
+
+// The whole library. It needs Eigen, Boost's headers and threads; files are in io.hpp.
+
+#include <langspan/core/check.hpp>
+#include <langspan/core/sample.hpp>

@@ -1,0 +1,58 @@
+#include <list>
+#include <sstream>
+
+#include <langspan/core/numbers.hpp>
+#include <langspan/core/quote.hpp>
+#include <langspan/core/sample.hpp>
+
+#include "support/catch.hpp"
+
+namespace langspan {
+
+TEST_CASE("strings of every type become named symbols") {
+  enum class Event : std::uint8_t { open = 7, close = 9 };
+  Alphabet alphabet;
+  CHECK(encode("aéè", alphabet) == Word{0, 1, 2});
+  CHECK(encode(U"èa", alphabet) == Word{2, 0});
+  CHECK(encode(u8"é", alphabet) == Word{1});
+  CHECK(encode(std::list<char>{'a', 'b'}, alphabet) == Word{0, 3});
+  CHECK(encode(std::vector{7, -1}, alphabet) == Word{4, 5});
+  CHECK(encode(std::vector{Event::open, Event::close}, alphabet) == Word{4, 6});
+  CHECK(encode(words(" open\tb "), alphabet) == Word{7, 3});
+  CHECK(alphabet.name(7) == "open");
+  CHECK_THROWS_WITH(encode("a\xff", alphabet), mentions("not UTF-8 at byte 2"));
+}
+
+TEST_CASE("a sample keeps order and spelling over many chunks") {
+  std::vector<std::vector<int>> traces;
+  traces.reserve(100'000);
+  for (int i = 0; i < 100'000; ++i) {
+    traces.push_back({i, i / 2});
+  }
+  const Sample sample(traces);
+  REQUIRE(sample.size() == traces.size());
+  CHECK(sample.alphabet.size() == 100'000);
+  CHECK(sample.alphabet.spell(sample[99'999]) == "99999 49999");
+  CHECK(Sample{"ab", "c"}.alphabet.spell(Word{2, 0}) == "ca");
+}
+
+TEST_CASE("a range that can be read only once is a source") {
+  std::istringstream in("ab ba c");
+  CHECK(Sample(std::views::istream<std::string>(in)).size() == 3);
+}
+
+TEST_CASE("numbers are read exactly") {
+  CHECK(parse_rational("0.5") == Rational(1, 2));
+  CHECK(parse_rational("-0.010") == Rational(-1, 100));
+  CHECK(parse_rational("010/4") == Rational(5, 2));
+  for (const char* bad : {"", "1/0", "1/", "a", "1.-5", "1/2/3", "0x10", "."}) {
+    CHECK_THROWS_AS(parse_rational(bad), InputError);
+  }
+}
+
+TEST_CASE("names that look like punctuation are quoted") {
+  CHECK(display_name("open_1") == "open_1");
+  CHECK(display_name("a\t\"") == R"("a\x09\"")");
+}
+
+}  // namespace langspan
