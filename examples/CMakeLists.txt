@@ -1,4 +1,4 @@
-if(LANGSPAN_IO AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cli/CMakeLists.txt)
+if(LANGSPAN_IO)
   add_subdirectory(cli)
 endif()
 

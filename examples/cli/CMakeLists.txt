@@ -1,0 +1,15 @@
+# Each file here adds its commands and methods to the program by itself; see cli.hpp.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(langspan_cli OBJECT ${sources})
+target_link_libraries(langspan_cli PUBLIC langspan::io)
+
+find_package(CLI11 REQUIRED)
+set_source_files_properties(parser.cpp PROPERTIES
+  COMPILE_DEFINITIONS LANGSPAN_VERSION="${PROJECT_VERSION}"
+  COMPILE_OPTIONS -O0)
+target_link_libraries(langspan_cli PRIVATE CLI11::CLI11)
+
+add_executable(langspan main.cpp)
+target_link_libraries(langspan PRIVATE langspan_cli)
+install(TARGETS langspan)

@@ -1,0 +1,137 @@
+#pragma once
+
+// What a command or a method needs from the rest of the program. To add one, write a file in this
+// folder that holds `const Registered<Command> name({...});` or `Registered<Method>`.
+// The option parser, the file readers and JSON are each compiled once, behind this header.
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <ostream>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <langspan/core/progress.hpp>
+#include <langspan/core/source.hpp>
+#include <langspan/io/saved_model.hpp>
+
+namespace langspan::cli {
+
+struct Option {
+  /// "--kernel", "-o,--output", or "FILE" for a positional argument.
+  std::string name;
+  /// What the help calls its value, such as "K". Empty for a flag or a positional argument.
+  std::string value{};
+  std::string help{};
+  bool required = false;
+  bool repeats = false;
+
+  /// The last of its names, by which `Arguments` knows it.
+  [[nodiscard]] std::string key() const { return name.substr(name.rfind(',') + 1); }
+};
+
+/// What the user typed. A number that is malformed or out of range throws.
+struct Arguments {
+  std::map<std::string, std::vector<std::string>, std::less<>> given;
+
+  [[nodiscard]] bool has(std::string_view key) const { return given.contains(key); }
+  [[nodiscard]] std::vector<std::string> list(std::string_view key) const;
+  [[nodiscard]] std::string text(std::string_view key, std::string_view fallback = {}) const;
+  [[nodiscard]] std::uint64_t whole(std::string_view key, std::uint64_t fallback,
+                                    std::uint64_t least = 0, std::uint64_t most = UINT64_MAX) const;
+  [[nodiscard]] double real(std::string_view key, double fallback, double least, double most) const;
+};
+
+struct Command {
+  std::string name;
+  std::string help;
+  /// Command lines for `--help`.
+  std::vector<std::string> examples;
+  std::vector<Option> options;
+  /// Whether it takes --tokens and the other input options.
+  bool reads_strings = false;
+  /// Returns the exit status. An exception becomes a message and status 2.
+  std::function<int(const Arguments&)> run;
+};
+
+struct Input {
+  std::shared_ptr<const Source> strings;
+  io::InputSettings settings;
+};
+
+/// One run of `learn`.
+struct Training {
+  const Arguments& arguments;
+  /// The numbers after the method's name: none, or as many as it takes.
+  std::vector<std::size_t> parameters{};
+  /// Empty until `examples` is called.
+  Input input{};
+
+  /// The files. Scanning them throws if they hold no string.
+  const Source& examples();
+  /// For examples with a syntax of their own: each line that is not empty, and its origin.
+  void for_each_line(const std::function<void(const std::string&, const std::string&)>& visit);
+};
+
+struct Method {
+  /// With its optional parameters, such as "mcfg[:p:q]".
+  std::string name;
+  std::string help;
+  /// Methods may share an option. One that the chosen method does not list is an error.
+  std::vector<Option> options;
+  std::function<Model(Training&)> learn;
+};
+
+template <class Entry>
+concept Registrable = std::same_as<Entry, Command> || std::same_as<Entry, Method>;
+
+template <Registrable Entry>
+struct Registered {
+  explicit Registered(Entry entry) { all().emplace(entry.name, entry); }
+
+  static std::map<std::string, Entry>& all() {
+    static std::map<std::string, Entry> entries;
+    return entries;
+  }
+};
+
+// input.cpp
+
+std::vector<Option> input_options();
+io::InputOptions read_input_options(const Arguments& arguments);
+/// Files read without a model.
+Input open_input(const std::vector<std::string>& paths, const io::InputOptions& options);
+/// Files read as others were.
+Input open_input(const std::vector<std::string>& paths, const io::InputOptions& options,
+                 const io::InputSettings& remembered, const io::Names& names = {});
+inline Input open_input(const std::vector<std::string>& paths, const Arguments& arguments,
+                        const io::SavedModel& saved) {
+  return open_input(paths, read_input_options(arguments), saved.input, saved.names);
+}
+
+// models.cpp
+
+/// The positional argument MODEL, speaking in the names of --names or in those that it remembers.
+io::SavedModel load_model(const Arguments& arguments);
+io::SavedModel load_model(const std::string& path);
+void save_model(const std::string& path, const io::SavedModel& saved);
+/// Throws now if `path` cannot be written later, or is one of the inputs.
+void require_writable(const std::string& path, const std::vector<std::string>& inputs);
+
+// terminal.cpp
+
+/// Shows progress on a terminal, and is stopped by Ctrl-C.
+const Progress& progress();
+/// Writes a line to standard error.
+void say(std::string_view message);
+/// Runs the whole program: reports what `body` throws, and returns the exit status.
+int guarded(const std::function<int()>& body);
+
+// parser.cpp
+
+int run_command_line(int count, const char* const* words);
+
+}  // namespace langspan::cli

@@ -1,0 +1,163 @@
+// learn, check and eval.
+
+#include <fmt/core.h>
+#include <iostream>
+
+#include <langspan/core/check.hpp>
+#include <langspan/io/verdict_rows.hpp>
+
+#include "cli.hpp"
+
+namespace langspan::cli {
+namespace {
+
+std::string stem_of(const std::string& method) {
+  return method.substr(0, method.find_first_of("[:"));
+}
+
+const Method& find_method(const std::string& typed) {
+  std::string known;
+  for (const auto& [name, method] : Registered<Method>::all()) {
+    if (stem_of(name) == stem_of(typed)) {
+      return method;
+    }
+    known += (known.empty() ? "" : ", ") + name;
+  }
+  throw InputError("--method: " + quote(typed) + " is unknown; the methods are " + known);
+}
+
+std::vector<std::size_t> parameters_of(const std::string& typed, const Method& method) {
+  std::vector<std::size_t> numbers;
+  for (std::size_t colon = typed.find(':'); colon != std::string::npos;) {
+    const std::size_t start = colon + 1;
+    colon = typed.find(':', start);
+    const Arguments part{{{"--method", {typed.substr(start, colon - start)}}}};
+    numbers.push_back(part.whole("--method", 0, 0, 1'000'000));
+  }
+  if (!numbers.empty() && std::ssize(numbers) != std::ranges::count(method.name, ':')) {
+    throw InputError("--method: " + quote(typed) + " does not have the form " + method.name);
+  }
+  return numbers;
+}
+
+void require_own_options(const Method& chosen, const Arguments& arguments) {
+  for (const auto& [name, method] : Registered<Method>::all()) {
+    for (const Option& option : method.options) {
+      if (arguments.has(option.key()) &&
+          std::ranges::count(chosen.options, option.key(), &Option::key) == 0) {
+        throw InputError("the method " + stem_of(chosen.name) + " does not use " + option.key() +
+                         "; " + stem_of(name) + " does (see --method)");
+      }
+    }
+  }
+  for (const Option& option : chosen.options) {
+    if (option.required && !arguments.has(option.key())) {
+      throw InputError("the method " + stem_of(chosen.name) + " needs " + option.key());
+    }
+  }
+}
+
+int run_learn(const Arguments& arguments) {
+  const std::string typed = arguments.text("--method", arguments.has("--kernel") ? "span" : "auto");
+  const Method& method = find_method(typed);
+  require_own_options(method, arguments);
+  Training training{.arguments = arguments, .parameters = parameters_of(typed, method)};
+  require_writable(arguments.text("--output"), arguments.list("FILE"));
+  io::SavedModel saved{.model = method.learn(training)};
+  if (training.input.strings) {
+    saved.input = training.input.settings;
+  }
+  save_model(arguments.text("--output"), saved);
+  return 0;
+}
+
+int run_check(const Arguments& arguments) {
+  const io::SavedModel saved = load_model(arguments);
+  const Input input = open_input(arguments.list("FILE"), arguments, saved);
+  const auto write = [](std::string_view rows) { std::cout << rows << std::flush; };
+  const bool quiet = arguments.has("--quiet");
+  const Totals totals = quiet ? check(saved.model, *input.strings)
+                              : io::write_verdicts(saved.model, *input.strings, write);
+  if (quiet) {
+    std::cout << totals.accepted << " accepted, " << totals.rejected << " rejected\n";
+  }
+  return totals.rejected == 0 ? 0 : 1;
+}
+
+void print_evaluation(const Evaluation& result, bool json) {
+  const char* before = "{\n";
+  const auto row = [&](std::string name, auto value) {
+    if (json) {
+      fmt::print("{}  \"{}\": {}", std::exchange(before, ",\n"), name, value);
+      return;
+    }
+    std::ranges::replace(name, '_', ' ');
+    if constexpr (std::integral<decltype(value)>) {
+      fmt::print("{:<21}{}\n", name, value);
+    } else {
+      fmt::print("{:<21}{:.4f}\n", name, value);
+    }
+  };
+  row("positives_accepted", result.positive.accepted);
+  row("positives_rejected", result.positive.rejected);
+  row("negatives_accepted", result.negative.accepted);
+  row("negatives_rejected", result.negative.rejected);
+  row("false_negative_rate", result.false_negative_rate());
+  row("false_positive_rate", result.false_positive_rate());
+  row("accuracy", result.accuracy());
+  row("precision", result.precision());
+  row("recall", result.recall());
+  row("f1", result.f1());
+  std::cout << (json ? "\n}\n" : "");
+}
+
+int run_eval(const Arguments& arguments) {
+  const io::SavedModel saved = load_model(arguments);
+  const auto totals = [&](std::string_view key, io::Labels labels) {
+    io::InputOptions options = read_input_options(arguments);
+    options.labels = labels;
+    return check(saved.model,
+                 *open_input(arguments.list(key), options, saved.input, saved.names).strings);
+  };
+  print_evaluation({.positive = totals("--positive", io::Labels::positive),
+                    .negative = totals("--negative", io::Labels::negative)},
+                   arguments.has("--json"));
+  return 0;
+}
+
+const Registered<Command> learn_command(
+    {.name = "learn",
+     .help = "Learn a model from good examples",
+     .examples = {"langspan learn examples.txt -o model.json",
+                  "langspan learn runs.txt --kernel parikh+subsequence:2 -o plane.json",
+                  "langspan learn log.csv --case order --event step --time when -o orders.json"},
+     .options = {{"FILE", "", "Examples; - is standard input", true, true},
+                 {"-o,--output", "MODEL", "Where to save the model", true},
+                 {"--method", "M", "See below (default: auto, or span if --kernel is given)"}},
+     .reads_strings = true,
+     .run = run_learn});
+
+const Registered<Command> check_command(
+    {.name = "check",
+     .help = "Accept or reject each string, and say why (exit status 1 if any is rejected)",
+     .examples = {"langspan check model.json new.txt",
+                  "zcat today.gz | langspan check model.json - --quiet"},
+     .options = {{"MODEL", "", "A saved model", true},
+                 {"FILE", "", "Strings to check; - is standard input", true, true},
+                 {"-q,--quiet", "", "Write only the totals"}},
+     .reads_strings = true,
+     .run = run_check});
+
+const Registered<Command> eval_command(
+    {.name = "eval",
+     .help = "Measure a model on strings known to be good and bad",
+     .examples = {"langspan eval model.json --positive good.txt --negative bad.txt"},
+     .options = {{"MODEL", "", "A saved model", true},
+                 {"--positive", "FILE", "Strings in the language", false, true},
+                 {"--negative", "FILE", "Strings outside it", false, true},
+                 {"--json", "", "Write JSON"}},
+     .reads_strings = true,
+     .run = run_eval});
+
+}  // namespace
+}  // namespace langspan::cli

@@ -1,0 +1,73 @@
+// Saved models, show and merge. Only this file sees JSON and the codecs.
+
+#include <iostream>
+
+#include <langspan/io/models.hpp>
+
+#include "cli.hpp"
+
+namespace langspan::cli {
+
+io::SavedModel load_model(const std::string& path) { return io::load(path); }
+
+io::SavedModel load_model(const Arguments& arguments) { return io::load(arguments.text("MODEL")); }
+
+void save_model(const std::string& path, const io::SavedModel& saved) { io::save(path, saved); }
+
+void require_writable(const std::string& path, const std::vector<std::string>& inputs) {
+  struct stat output{};
+  if (::stat(path.c_str(), &output) == 0 && S_ISFIFO(output.st_mode)) {
+    return;  // its reader would take a trial for the whole
+  }
+  for (const std::string& name : inputs) {
+    struct stat input{};
+    const int status = name == "-" ? ::fstat(STDIN_FILENO, &input) : ::stat(name.c_str(), &input);
+    if (status == 0 && S_ISREG(output.st_mode) && input.st_dev == output.st_dev &&
+        input.st_ino == output.st_ino) {
+      throw InputError(path + ": is also an input, and would be overwritten");
+    }
+  }
+  const io::OutputFile trial(path);
+}
+
+namespace {
+
+int run_show(const Arguments& arguments) {
+  io::show(load_model(arguments).model, arguments.text("--format", "text"), std::cout);
+  return 0;
+}
+
+int run_merge(const Arguments& arguments) {
+  const std::vector<std::string> paths = arguments.list("MODEL");
+  std::vector<io::SavedModel> shards;
+  for (const std::string& path : paths) {
+    shards.push_back(io::load(path));
+    try {
+      io::require_mergeable(shards.front(), shards.back());
+    } catch (const InputError& error) {
+      throw InputError((shards.size() > 1 ? paths.front() + " and " : "") + path + ": " +
+                       error.what());
+    }
+  }
+  io::save(arguments.text("--output"), io::merge(shards));
+  return 0;
+}
+
+const Registered<Command> show_command(
+    {.name = "show",
+     .help = "Print what a model has learned",
+     .examples = {"langspan show model.json", "langspan show grammar.json --format lark"},
+     .options = {{"MODEL", "", "A saved model", true},
+                 {"--format", "F", "text (default) or json; for a grammar also bnf, lark or dot"}},
+     .run = run_show});
+
+const Registered<Command> merge_command(
+    {.name = "merge",
+     .help = "Join models learned on separate shards",
+     .examples = {"langspan merge monday.json tuesday.json -o week.json"},
+     .options = {{"MODEL", "", "Models learned with the same method and options", true, true},
+                 {"-o,--output", "MODEL", "Where to save the joined model", true}},
+     .run = run_merge});
+
+}  // namespace
+}  // namespace langspan::cli

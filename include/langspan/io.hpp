@@ -1,0 +1,7 @@
+#pragma once
+
+// Files and saved models. Link the target langspan::io.
+
+#include <langspan/io/files.hpp>
+#include <langspan/io/models.hpp>
+#include <langspan/io/verdict_rows.hpp>

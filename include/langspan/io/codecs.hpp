@@ -1,0 +1,19 @@
+#pragma once
+
+// Every kind of model that can be saved.
+
+#include <vector>
+
+#include <langspan/io/codec.hpp>
+
+namespace langspan::io {
+
+/// A program may add codecs of its own before it saves or loads.
+inline std::vector<Codec>& codecs() {
+  static std::vector<Codec> all{
+      // One line a kind, such as `codec_of<PlaneCodec>(),`.
+  };
+  return all;
+}
+
+}  // namespace langspan::io

@@ -1,0 +1,157 @@
+#pragma once
+
+#include <cstdlib>
+#include <memory>
+#include <string>
+#include <sys/stat.h>
+
+#include <langspan/io/byte_reader.hpp>
+#include <langspan/io/descriptor.hpp>
+#include <langspan/io/gzip.hpp>
+
+namespace langspan::io::detail {
+
+/// A stream that can be read once, and the part of it that is kept to be read again: the first
+/// megabytes in memory, the rest in a nameless temporary file.
+class Pipe {
+ public:
+  Pipe(std::string path, std::string name) : path_(std::move(path)), name_(std::move(name)) {}
+
+  void keep(bool on) { keeping_ = on; }
+
+  std::size_t read_at(std::size_t offset, std::span<char> bytes) {
+    if (offset < head_.size()) {
+      return head_.copy(bytes.data(), bytes.size(), offset);
+    }
+    if (offset < kept_) {
+      return tail_->read_at(offset - head_.size(), bytes);
+    }
+    if (offset != consumed_) {
+      throw InputError(name_ + ": a pipe cannot be read twice; save it to a file first");
+    }
+    const std::size_t count = ended_ ? 0 : stream().read(bytes);
+    ended_ = count == 0;
+    if (keeping_ && kept_ == consumed_) {
+      store({bytes.data(), count});
+    }
+    consumed_ += count;
+    return count;
+  }
+
+ private:
+  /// Opened late, since opening a named pipe waits for its writer.
+  const Descriptor& stream() {
+    if (!stream_) {
+      stream_ =
+          std::make_unique<Descriptor>(path_ == "-" ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                                    : ::open(path_.c_str(), O_RDONLY | O_CLOEXEC),
+                                       name_);
+#ifdef F_SETPIPE_SZ
+      ::fcntl(stream_->number(), F_SETPIPE_SZ, 1 << 20);  // fewer switches to the writer
+#endif
+    }
+    return *stream_;
+  }
+
+  void store(std::string_view bytes) {
+    if (!tail_ && head_.size() + bytes.size() > (std::size_t{4} << 20U)) {
+      const char* const chosen = std::getenv("TMPDIR");
+      const std::string folder = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
+      const std::string name = "the copy of " + name_ + " in " + folder + " (see TMPDIR)";
+      std::string path = folder + "/langspan-XXXXXX";
+      tail_ = std::make_unique<Descriptor>(::mkostemp(path.data(), O_CLOEXEC), name, "write");
+      ::unlink(path.c_str());
+    }
+    if (tail_) {
+      tail_->write(bytes);
+    } else {
+      head_ += bytes;
+    }
+    kept_ += bytes.size();
+  }
+
+  std::string path_;
+  std::string name_;
+  std::unique_ptr<Descriptor> stream_;
+  std::string head_;
+  std::unique_ptr<Descriptor> tail_;
+  std::size_t kept_ = 0;
+  std::size_t consumed_ = 0;
+  bool keeping_ = false;
+  bool ended_ = false;
+};
+
+/// A file, a pipe or "-", perhaps gzipped.
+class InputFile {
+ public:
+  explicit InputFile(std::string path)
+      : path_(std::move(path)), name_(path_ == "-" ? "stdin" : path_) {
+    struct stat status{};
+    if (path_ != "-" && ::stat(path_.c_str(), &status) != 0) {
+      throw_system_error(name_, "open");
+    }
+    if (S_ISDIR(status.st_mode)) {
+      throw InputError(name_ + ": is a directory, not a file");
+    }
+    if (S_ISREG(status.st_mode)) {
+      size_ = static_cast<std::size_t>(status.st_size);
+    } else {
+      pipe_ = std::make_shared<Pipe>(path_, name_);
+    }
+  }
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] bool is_pipe() const { return pipe_ != nullptr; }
+  /// On disk; 0 for a pipe.
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  /// Whether what is read from a pipe from now on can be read again.
+  void keep(bool on) const {
+    if (pipe_) {
+      pipe_->keep(on);
+    }
+  }
+
+  /// The bytes as they are stored, from `offset` on.
+  [[nodiscard]] ByteReader open_raw(std::size_t offset = 0) const {
+    const auto file =
+        pipe_ ? nullptr
+              : std::make_shared<Descriptor>(::open(path_.c_str(), O_RDONLY | O_CLOEXEC), name_);
+    return [file, pipe = pipe_, offset](std::span<char> bytes) mutable {
+      const std::size_t count = pipe ? pipe->read_at(offset, bytes) : file->read_at(offset, bytes);
+      offset += count;
+      return count;
+    };
+  }
+
+  /// The contents, from the start.
+  [[nodiscard]] ByteReader open() const {
+    ByteReader read = open_raw();
+    const std::string head = peek(read, 2);
+    const bool packed = head == "\x1f\x8b" || (head.size() < 2 && path_.ends_with(".gz"));
+    return packed ? gunzip(std::move(read), name_) : read;
+  }
+
+  [[nodiscard]] std::string read_all(const Limit& limit) const {
+    require_at(name_, limit, size_);
+    const ByteReader read = open();
+    std::string bytes;
+    for (std::size_t step = size_ + 4096;; step = std::size_t{1} << 20U) {
+      const std::size_t start = bytes.size();
+      bytes.resize(start + step);
+      bytes.resize(start + read_fully(read, std::span(bytes).subspan(start)));
+      require_at(name_, limit, bytes.size());
+      if (bytes.size() < start + step) {
+        return bytes;
+      }
+    }
+  }
+
+ private:
+  std::string path_;
+  std::string name_;
+  std::size_t size_ = 0;
+  std::shared_ptr<Pipe> pipe_;
+};
+
+}  // namespace langspan::io::detail

@@ -1,0 +1,166 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <langspan/core/simd.hpp>
+#include <langspan/io/block.hpp>
+#include <langspan/io/byte_reader.hpp>
+#include <langspan/io/unicode.hpp>
+
+namespace langspan::io {
+
+inline constexpr Limit line_limit{.what = "bytes in one line or record",
+                                  .most = std::uint64_t{64} << 20U,
+                                  .advice = "put one string on each line"};
+
+namespace detail {
+
+/// Counts the lines of a text that ends with "\n", and turns a lone "\r" into "\n".
+inline std::size_t mend_and_count_lines(std::span<char> text) {
+  std::size_t lines = 1;
+  std::size_t done = 0;
+  with_vectors([&]<std::size_t Bytes>(VectorBytes<Bytes>) {
+    using Chars = Vector<signed char, Bytes>;
+    constexpr std::size_t run = 64 * Bytes;  // short enough for counters of one byte
+    for (; done + run < text.size(); done += run) {
+      Chars feeds{};
+      Chars lone_returns{};
+      for (const char* at = &text[done]; at != &text[done + run]; at += Bytes) {
+        const Chars here = *reinterpret_cast<const Chars*>(at);
+        const Chars next = *reinterpret_cast<const Chars*>(at + 1);
+        feeds -= here == '\n';
+        lone_returns |= (here == '\r') & (next != '\n');
+      }
+      std::size_t sum = 0;
+      bool mend = false;
+      for (std::size_t lane = 0; lane < Bytes; ++lane) {
+        sum += static_cast<unsigned char>(feeds[lane]);
+        mend |= lone_returns[lane] != 0;
+      }
+      if (mend) {
+        return;
+      }
+      lines += sum;
+    }
+  });
+  for (std::size_t at = done; at + 1 < text.size(); ++at) {
+    if (text[at] == '\r' && text[at + 1] != '\n') {
+      text[at] = '\n';
+    }
+    lines += text[at] == '\n' ? 1 : 0;
+  }
+  return lines;
+}
+
+/// Cuts bytes into blocks of whole lines.
+class LineBlocks {
+ public:
+  /// If `prompt`, a block ends where the bytes that have arrived do, so that a live log is not
+  /// kept waiting. Otherwise the blocks depend on the bytes alone.
+  LineBlocks(ByteReader read, std::string_view file, bool prompt = false, std::size_t line = 1)
+      : read_(std::move(read)), file_(file), prompt_(prompt), line_(line) {}
+
+  bool next(Block& block) {
+    Buffer<char>& text = block.text;
+    text.assign(unfinished_.begin(), unfinished_.end());
+    std::size_t end = 0;
+    while (end == 0 && !ended_) {
+      end = read_more(text);
+    }
+    if (ended_ && !text.empty() && text.back() != '\n') {
+      text.push_back('\n');
+    }
+    end = ended_ ? text.size() : end;
+    unfinished_.assign(text.data() + end, text.size() - end);
+    text.resize(end);
+    if (text.empty()) {
+      return false;
+    }
+    text.back() = '\n';
+    block.ids.clear();
+    block.file = file_;
+    block.first_line = line_;
+    block.lines = mend_and_count_lines(text);
+    line_ += block.lines;
+    return true;
+  }
+
+ private:
+  /// Returns where the last whole line ends, or 0.
+  std::size_t read_more(Buffer<char>& text) {
+    const std::size_t start = text.size();
+    text.resize(start + block_bytes);
+    const auto room = std::span(text).subspan(start);
+    const std::size_t count = prompt_ ? read_(room) : read_fully(read_, room);
+    text.resize(start + count);
+    ended_ = count == 0;
+    const std::string_view fresh(room.data(), count);
+    if (text.size() > line_limit.most) {
+      require_at(place(file_, line_), line_limit,
+                 start + std::min(fresh.find_first_of("\r\n"), count));
+    }
+    // A last "\r" may be half of "\r\n".
+    const bool feeds = fresh.find('\n') != std::string_view::npos;
+    const std::string_view settled = feeds ? fresh : fresh.substr(0, count - 1);
+    const char ending = feeds ? '\n' : '\r';
+    return settled.find(ending) == std::string_view::npos ? 0 : start + settled.rfind(ending) + 1;
+  }
+
+  ByteReader read_;
+  std::string_view file_;
+  bool prompt_;
+  std::size_t line_;
+  std::string unfinished_;
+  bool ended_ = false;
+};
+
+/// One normalised, trimmed line at a time.
+class Lines {
+ public:
+  Lines(ByteReader read, std::string_view file) : blocks_(std::move(read), file), file_(file) {}
+  Lines(const Lines&) = delete;
+  Lines& operator=(const Lines&) = delete;
+  ~Lines() = default;
+
+  /// The next line that is not blank. It is valid until the next call.
+  std::optional<std::string_view> next() {
+    while (!rest_.empty() || refill()) {
+      ++number_;
+      try {
+        const auto line = trimmed(normalized(take_line(rest_), Spaces::unify, scratch_));
+        if (!line.empty()) {
+          return line;
+        }
+      } catch (const EncodingError& error) {
+        fail(error.what());
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// The file and number of the last line.
+  [[nodiscard]] std::string here() const { return place(file_, number_); }
+  [[noreturn]] void fail(const std::string& cause) const {
+    throw InputError(here() + ": " + cause);
+  }
+
+ private:
+  bool refill() {
+    const bool more = blocks_.next(block_);
+    rest_ = block_.view();
+    return more;
+  }
+
+  LineBlocks blocks_;
+  std::string_view file_;
+  Block block_;
+  std::string_view rest_;
+  std::string scratch_;
+  std::size_t number_ = 0;
+};
+
+}  // namespace detail
+}  // namespace langspan::io

@@ -1,0 +1,103 @@
+#pragma once
+
+// Bytes to text: one spelling for each character, and a named cause for anything but UTF-8.
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utf8proc.h>
+
+#include <langspan/core/error.hpp>
+
+namespace langspan::io::detail {
+
+inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+
+constexpr bool is_space(char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
+
+constexpr std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) {
+    text.remove_prefix(1);
+  }
+  while (!text.empty() && is_space(text.back())) {
+    text.remove_suffix(1);
+  }
+  return text;
+}
+
+/// Removes the first word from the text and returns it; empty if there is none.
+constexpr std::string_view take_word(std::string_view& text) {
+  while (!text.empty() && is_space(text.front())) {
+    text.remove_prefix(1);
+  }
+  const std::string_view word(text.begin(), std::ranges::find_if(text, is_space));
+  text.remove_prefix(word.size());
+  return word;
+}
+
+/// Says why the text is not UTF-8. The caller adds the place.
+class EncodingError : public InputError {
+ public:
+  explicit EncodingError(std::string_view text)
+      : InputError("the encoding is not UTF-8 (" + suspect(text) +
+                   "); save the file as UTF-8, or convert it with iconv") {}
+
+ private:
+  static std::string suspect(std::string_view text) {
+    if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
+      return "it is UTF-16 or UTF-32";
+    }
+    return text.find('\0') != std::string_view::npos
+               ? "it has zero bytes, as UTF-16 and binary files do"
+               : "it may be Latin-1 or Windows-1252";
+  }
+};
+
+/// Whether a no-break space and its like become ordinary spaces.
+enum class Spaces : std::uint8_t { keep, unify };
+
+inline std::string map_text(std::string_view text, int options, Spaces spaces) {
+  const auto unify = [](utf8proc_int32_t point, void* /*unused*/) {
+    return utf8proc_category(point) == UTF8PROC_CATEGORY_ZS ? utf8proc_int32_t{' '} : point;
+  };
+  utf8proc_uint8_t* mapped = nullptr;
+  const utf8proc_ssize_t size = utf8proc_map_custom(
+      reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+      static_cast<utf8proc_ssize_t>(text.size()), &mapped,
+      // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): the options are bits
+      static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | options),
+      spaces == Spaces::unify ? +unify : nullptr, nullptr);
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(mapped, std::free);
+  if (size == UTF8PROC_ERROR_NOMEM) {
+    throw std::bad_alloc();
+  }
+  if (size < 0 || text.find('\0') != std::string_view::npos) {
+    throw EncodingError(text);
+  }
+  return {reinterpret_cast<const char*>(mapped), static_cast<std::size_t>(size)};
+}
+
+inline bool is_plain_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](char byte) { return static_cast<signed char>(byte) > 0; });
+}
+
+/// The text with composed accents (NFC) and no byte order mark in front. It may lie in `scratch`.
+inline std::string_view normalized(std::string_view text, Spaces spaces, std::string& scratch) {
+  if (is_plain_ascii(text)) {
+    return text;
+  }
+  if (text.starts_with(byte_order_mark)) {
+    text.remove_prefix(byte_order_mark.size());
+  }
+  scratch = map_text(text, 0, spaces);
+  return scratch;
+}
+
+/// For comparing names without regard to letter case.
+inline std::string case_folded(std::string_view text) {
+  return map_text(text, UTF8PROC_CASEFOLD, Spaces::unify);
+}
+
+}  // namespace langspan::io::detail
