@@ -4,3 +4,5 @@
 
 #include <langspan/core/check.hpp>
 #include <langspan/core/sample.hpp>
+#include <langspan/features/kernel.hpp>
+#include <langspan/features/kernel_names.hpp>
