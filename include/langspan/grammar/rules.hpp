@@ -1,0 +1,182 @@
+#pragma once
+
+// A grammar as plain data. One form of rule serves CFGs and MCFGs.
+
+#include <algorithm>
+#include <compare>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <langspan/core/alphabet.hpp>
+#include <langspan/core/quote.hpp>
+
+namespace langspan {
+
+/// An index into `Rules::nonterminals`.
+using Nonterminal = std::uint32_t;
+
+inline constexpr Limit dimension_limit{.what = "components of one nonterminal",
+                                       .most = 64,
+                                       .advice = "split the nonterminal into smaller ones"};
+inline constexpr Limit rule_length_limit{
+    .what = "items in one rule", .most = 100'000, .advice = "split the rule"};
+inline constexpr Limit rule_count_limit{
+    .what = "rules in a grammar",
+    .most = 10'000'000,
+    .advice = "learn online, or from fewer or shorter examples"};
+
+/// One place in the body of a rule: a terminal, a component of a child, or the gap between two
+/// components of the head.
+class Item {
+ public:
+  static constexpr Item terminal(Symbol symbol) { return Item(symbol); }
+  static constexpr Item variable(std::size_t child, std::size_t component = 0) {
+    return Item(variable_bit | static_cast<std::uint32_t>((child << 8U) | component));
+  }
+  static constexpr Item gap() { return Item(UINT32_MAX); }
+
+  [[nodiscard]] constexpr bool is_terminal() const { return code_ < variable_bit; }
+  [[nodiscard]] constexpr bool is_gap() const { return code_ == UINT32_MAX; }
+  [[nodiscard]] constexpr bool is_variable() const { return !is_terminal() && !is_gap(); }
+
+  [[nodiscard]] constexpr Symbol symbol() const { return code_; }
+  /// An index into `Rule::children`.
+  [[nodiscard]] constexpr std::uint32_t child() const { return (code_ ^ variable_bit) >> 8U; }
+  [[nodiscard]] constexpr std::uint32_t component() const { return code_ & 0xffU; }
+  /// Differs for different items.
+  [[nodiscard]] constexpr std::uint32_t code() const { return code_; }
+
+  auto operator<=>(const Item&) const = default;
+
+ private:
+  static constexpr std::uint32_t variable_bit = 1U << 31U;
+  explicit constexpr Item(std::uint32_t code) : code_(code) {}
+
+  std::uint32_t code_;
+};
+
+/// `A(a x1, x2 y1) <- B(x1, x2), C(y1)` has the children B and C, and the body
+/// terminal(a), variable(0, 0), gap(), variable(0, 1), variable(1, 0).
+/// The body uses each component of each child exactly once, in any order. A component may be empty.
+struct Rule {
+  Nonterminal head = 0;
+  std::vector<Nonterminal> children{};
+  std::vector<Item> body{};
+
+  Rule& add_terminal(Symbol symbol) {
+    body.push_back(Item::terminal(symbol));
+    return *this;
+  }
+
+  /// Appends a child of dimension 1, as in a context-free rule.
+  Rule& add_child(Nonterminal child) {
+    body.push_back(Item::variable(children.size()));
+    children.push_back(child);
+    return *this;
+  }
+
+  /// The body, cut at its gaps.
+  [[nodiscard]] std::vector<std::span<const Item>> components() const {
+    std::vector<std::span<const Item>> parts;
+    for (auto begin = body.begin();;) {
+      const auto end = std::find(begin, body.end(), Item::gap());
+      parts.emplace_back(begin, end);
+      if (end == body.end()) {
+        return parts;
+      }
+      begin = end + 1;
+    }
+  }
+
+  [[nodiscard]] std::size_t terminal_count() const {
+    return static_cast<std::size_t>(std::ranges::count_if(body, &Item::is_terminal));
+  }
+
+  bool operator==(const Rule&) const = default;
+};
+
+/// A grammar that can still be edited. `Cfg` and `Mcfg` make a language of it.
+struct Rules {
+  struct Declaration {
+    std::string name;
+    /// The number of strings in each tuple that the nonterminal derives.
+    std::uint32_t dimension = 1;
+  };
+
+  Alphabet alphabet{};
+  std::vector<Declaration> nonterminals{};
+  std::vector<Rule> rules{};
+  /// Of dimension 1.
+  Nonterminal start = 0;
+
+  /// `Cfg` and `Mcfg` give a name to each nonterminal that has none.
+  Nonterminal add_nonterminal(std::size_t dimension = 1, std::string name = {}) {
+    dimension_limit.require(dimension);
+    nonterminals.push_back({std::move(name), static_cast<std::uint32_t>(dimension)});
+    return static_cast<Nonterminal>(nonterminals.size() - 1);
+  }
+
+  [[nodiscard]] std::uint32_t dimension(Nonterminal nonterminal) const {
+    return nonterminals[nonterminal].dimension;
+  }
+  [[nodiscard]] const std::string& name(Nonterminal nonterminal) const {
+    return nonterminals[nonterminal].name;
+  }
+  [[nodiscard]] bool context_free() const {
+    return std::ranges::all_of(nonterminals, [](const auto& one) { return one.dimension == 1; });
+  }
+};
+
+namespace detail {
+
+/// Values grouped by a small integer key, in two flat arrays.
+template <std::semiregular Value>
+class Groups {
+ public:
+  Groups() = default;
+
+  /// `list(add)` calls `add(key, value)` for every value. It runs twice.
+  template <std::copy_constructible List>
+  Groups(std::size_t keys, List list) : begins_(keys + 2) {
+    list([&](std::size_t key, const Value&) { ++begins_[key + 2]; });
+    for (std::size_t key = 2; key < begins_.size(); ++key) {
+      begins_[key] += begins_[key - 1];
+    }
+    values_.resize(begins_.back());
+    list([&](std::size_t key, const Value& value) { values_[begins_[key + 1]++] = value; });
+  }
+
+  [[nodiscard]] std::span<const Value> operator[](std::size_t key) const {
+    return {values_.data() + begins_[key], values_.data() + begins_[key + 1]};
+  }
+
+ private:
+  std::vector<std::uint32_t> begins_;
+  std::vector<Value> values_;
+};
+
+/// The numbers of each nonterminal's rules.
+inline Groups<std::uint32_t> rules_by_head(const Rules& grammar) {
+  return {grammar.nonterminals.size(), [&](auto add) {
+            for (std::uint32_t i = 0; i < grammar.rules.size(); ++i) {
+              add(grammar.rules[i].head, i);
+            }
+          }};
+}
+
+/// The numbers of the rules that use each nonterminal, once for each use.
+inline Groups<std::uint32_t> rules_by_child(const Rules& grammar) {
+  return {grammar.nonterminals.size(), [&](auto add) {
+            for (std::uint32_t i = 0; i < grammar.rules.size(); ++i) {
+              for (const Nonterminal child : grammar.rules[i].children) {
+                add(child, i);
+              }
+            }
+          }};
+}
+
+}  // namespace detail
+
+}  // namespace langspan
