@@ -6,3 +6,4 @@
 #include <langspan/core/sample.hpp>
 #include <langspan/features/kernel.hpp>
 #include <langspan/features/kernel_names.hpp>
+#include <langspan/grammar/grammar.hpp>
