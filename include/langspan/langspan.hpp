@@ -7,3 +7,6 @@
 #include <langspan/features/kernel.hpp>
 #include <langspan/features/kernel_names.hpp>
 #include <langspan/grammar/grammar.hpp>
+#include <langspan/planar/dual_plane.hpp>
+#include <langspan/planar/plane_operations.hpp>
+#include <langspan/planar/sample_size.hpp>

@@ -2,6 +2,7 @@
 
 #include <boost/core/noinit_adaptor.hpp>
 #include <cstddef>
+#include <string>
 #include <vector>
 
 #include <langspan/core/alphabet.hpp>
@@ -77,5 +78,14 @@ class Corpus {
   Buffer<Symbol> symbols_;
   Buffer<std::size_t> ends_{0};
 };
+
+inline std::vector<std::string> spell_each(const Corpus& words, const Alphabet& alphabet) {
+  std::vector<std::string> lines;
+  lines.reserve(words.size());
+  for (const WordView word : words) {
+    lines.push_back(alphabet.spell(word));
+  }
+  return lines;
+}
 
 }  // namespace langspan
