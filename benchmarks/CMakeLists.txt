@@ -6,3 +6,6 @@ foreach(source ${sources})
   target_include_directories(bench_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(bench_${name} PRIVATE langspan::io)
 endforeach()
+
+find_library(LANGSPAN_FLINT_LIBRARY flint REQUIRED)
+target_link_libraries(bench_span_peers PRIVATE ${LANGSPAN_FLINT_LIBRARY})

@@ -5,13 +5,14 @@
 #include <vector>
 
 #include <langspan/io/codec.hpp>
+#include <langspan/io/codecs/plane.hpp>
 
 namespace langspan::io {
 
 /// A program may add codecs of its own before it saves or loads.
 inline std::vector<Codec>& codecs() {
   static std::vector<Codec> all{
-      // One line a kind, such as `codec_of<PlaneCodec>(),`.
+      codec_of<PlaneCodec>(),
   };
   return all;
 }

@@ -1,0 +1,52 @@
+#pragma once
+
+// Feature maps and features, for the codecs of models that hold them.
+
+#include <langspan/features/kernel_names.hpp>
+#include <langspan/io/field.hpp>
+
+namespace langspan::io {
+
+inline Json save_map(const AnyFeatureMap& map) {
+  const std::string name = map.kernel_name();
+  if (name.empty()) {
+    throw InputError(
+        "a model with a feature map of your own cannot be saved: only the maps of "
+        "parse_feature_map can be read back");
+  }
+  return name;
+}
+
+inline AnyFeatureMap load_map(const Field& saved) { return parse_feature_map(saved.text()); }
+
+/// [part, tag, symbols…], where the marks ^, $ and ? are −1, −2 and −3.
+inline Json save_feature(const Feature& feature) {
+  Json saved = Json::array({feature.part(), feature.tag()});
+  for (const Symbol symbol : feature.symbols()) {
+    saved.push_back(std::int64_t{symbol} - (is_mark(symbol) ? no_symbol : 0));
+  }
+  return saved;
+}
+
+/// The key of a feature that the map could have.
+inline std::vector<std::uint32_t> load_feature(const Field& saved, const AnyFeatureMap& map,
+                                               const Alphabet& alphabet) {
+  const std::vector<Field> items = saved.items();
+  saved.require(items.size() >= 2, "has a feature without its part and tag");
+  std::vector<std::uint32_t> key{items[0].index(map.parts().size()),
+                                 items[1].whole<std::uint32_t>()};
+  for (std::size_t i = 2; i < items.size(); ++i) {
+    const auto symbol =
+        items[i].whole<std::int64_t>(-3, static_cast<std::int64_t>(alphabet.size()) - 1);
+    key.push_back(static_cast<Symbol>(symbol < 0 ? no_symbol + symbol : symbol));
+  }
+  const Feature feature(key);
+  const std::vector<std::size_t> lengths = map.parts()[feature.part()]->word_lengths();
+  saved.require(lengths.empty() || (feature.tag() < lengths.size() &&
+                                    lengths[feature.tag()] == feature.symbols().size() &&
+                                    std::ranges::none_of(feature.symbols(), is_mark)),
+                "has a feature that its kernel lacks");
+  return key;
+}
+
+}  // namespace langspan::io
