@@ -2,6 +2,8 @@
 
 // The whole library. It needs Eigen, Boost's headers and threads; files are in io.hpp.
 
+#include <langspan/baselines/hmm.hpp>
+#include <langspan/baselines/pcfg.hpp>
 #include <langspan/core/check.hpp>
 #include <langspan/core/sample.hpp>
 #include <langspan/features/kernel.hpp>
@@ -10,3 +12,4 @@
 #include <langspan/planar/dual_plane.hpp>
 #include <langspan/planar/plane_operations.hpp>
 #include <langspan/planar/sample_size.hpp>
+#include <langspan/planar/support.hpp>

@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <typeinfo>
 #include <vector>
 
 #include <langspan/core/alphabet.hpp>
@@ -76,6 +77,8 @@ class AnyFeatureMap {
     Part& operator=(const Part&) = delete;
     virtual ~Part() = default;
 
+    [[nodiscard]] virtual const std::type_info& type() const = 0;
+    [[nodiscard]] virtual const void* held() const = 0;
     virtual void features(const Text& text, FeatureVector& out) const = 0;
     [[nodiscard]] virtual std::string label(std::span<const std::string> names,
                                             std::uint32_t tag) const = 0;
@@ -115,6 +118,12 @@ class AnyFeatureMap {
 
   [[nodiscard]] const std::vector<std::shared_ptr<const Part>>& parts() const { return parts_; }
 
+  /// The map inside a part if it is of that type, else null.
+  template <FeatureMap Map>
+  static const Map* target(const Part& part) {
+    return part.type() == typeid(Map) ? static_cast<const Map*>(part.held()) : nullptr;
+  }
+
   AnyFeatureMap& operator+=(AnyFeatureMap other) {
     for (auto& part : other.parts_) {
       parts_.push_back(std::move(part));
@@ -128,6 +137,8 @@ class AnyFeatureMap {
    public:
     explicit Holder(Map map) : map_(std::move(map)) {}
 
+    [[nodiscard]] const std::type_info& type() const override { return typeid(Map); }
+    [[nodiscard]] const void* held() const override { return &map_; }
     void features(const Text& text, FeatureVector& out) const override { map_.features(text, out); }
 
     [[nodiscard]] std::string label(std::span<const std::string> names,

@@ -9,9 +9,13 @@
 
 #include <langspan/features/gap_schemas.hpp>
 #include <langspan/features/gap_weighted.hpp>
+#include <langspan/features/length_mod.hpp>
 #include <langspan/features/parikh.hpp>
+#include <langspan/features/schema.hpp>
 #include <langspan/features/spectrum.hpp>
+#include <langspan/features/string_extension.hpp>
 #include <langspan/features/subsequence.hpp>
+#include <langspan/features/substrings.hpp>
 
 namespace langspan {
 
@@ -79,6 +83,11 @@ inline std::vector<MapSpelling> map_spellings() {
       {"gap-schemas", [](In) -> Map { return GapSchemas{}; }},
       {"spectrum:K", [](In in) -> Map { return Spectrum(in.count(0)); }},
       {"spectrum:K:marked", [](In in) -> Map { return Spectrum(in.count(0), Boundaries::marked); }},
+      {"schema:K", [](In in) -> Map { return Schema(in.count(0)); }},
+      {"substrings", [](In) -> Map { return Substrings{}; }},
+      {"length-mod:N", [](In in) -> Map { return LengthMod(in.count(0)); }},
+      {"strictly-local:K", [](In in) -> Map { return StrictlyLocal(in.count(0)); }},
+      {"strictly-piecewise:K", [](In in) -> Map { return StrictlyPiecewise(in.count(0)); }},
   };
 }
 
