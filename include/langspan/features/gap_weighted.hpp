@@ -1,15 +1,29 @@
 #pragma once
 
+#include <cmath>
+#include <concepts>
+
 #include <langspan/features/dense/subsequence_counter.hpp>
 #include <langspan/features/feature_map.hpp>
 
 namespace langspan {
+
+template <std::floating_point Real>
+Rational exact_value_of(Real number) {
+  if (!std::isfinite(number)) {
+    throw InputError("a kernel's numbers must be finite");
+  }
+  return Rational(static_cast<double>(number));
+}
 
 /// Like `Subsequence`, but an index tuple weighs λ to the power of the positions that it spans.
 class GapWeighted {
  public:
   GapWeighted(std::size_t k, const Rational& lambda)
       : k_(valid_feature_length(k)), top_(numerator(lambda)), bottom_(denominator(lambda)) {}
+  /// Takes the number's exact binary value.
+  template <std::floating_point Real>
+  GapWeighted(std::size_t k, Real lambda) : GapWeighted(k, exact_value_of(lambda)) {}
 
   void features(WordView word, FeatureVector& out, std::uint32_t tag = 0) const {
     detail::add_subsequences(word, k_, top_, bottom_, tag, out);
@@ -42,6 +56,8 @@ class GapWeighted {
 class GapWeightedPlus {
  public:
   GapWeightedPlus(std::size_t k, const Rational& lambda) : symbols_(1, lambda), words_(k, lambda) {}
+  template <std::floating_point Real>
+  GapWeightedPlus(std::size_t k, Real lambda) : GapWeightedPlus(k, exact_value_of(lambda)) {}
 
   void features(WordView word, FeatureVector& out) const {
     symbols_.features(word, out, 0);
