@@ -1,8 +1,8 @@
 # Shared by the build and the installed package. Sets langspan_io_libraries and langspan_io_missing.
 set(langspan_io_missing "")
-set(langspan_io_libraries nlohmann_json::nlohmann_json fmt::fmt ZLIB::ZLIB pugixml::pugixml)
+set(langspan_io_libraries nlohmann_json::nlohmann_json fmt::fmt ZLIB::ZLIB EXPAT::EXPAT)
 
-foreach(package nlohmann_json fmt ZLIB pugixml)
+foreach(package nlohmann_json fmt ZLIB EXPAT)
   find_package(${package} QUIET)
   if(NOT ${package}_FOUND)
     list(APPEND langspan_io_missing ${package})

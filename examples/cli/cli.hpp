@@ -62,6 +62,13 @@ struct Input {
   io::InputSettings settings;
 };
 
+/// The other processes of `langspan-mpi`. By default there are none.
+struct Team {
+  io::Share share{};
+  /// Every process calls it, and gets the bytes of all, in order.
+  std::function<std::vector<std::string>(const std::string&)> gather{};
+};
+
 /// One run of `learn`.
 struct Training {
   const Arguments& arguments;
@@ -69,6 +76,8 @@ struct Training {
   std::vector<std::size_t> parameters{};
   /// Empty until `examples` is called.
   Input input{};
+  /// With other processes, `examples` is this one's share.
+  Team team{};
 
   /// The files. Scanning them throws if they hold no string.
   const Source& examples();
@@ -111,6 +120,11 @@ inline Input open_input(const std::vector<std::string>& paths, const Arguments& 
                         const io::SavedModel& saved) {
   return open_input(paths, read_input_options(arguments), saved.input, saved.names);
 }
+/// The positive and the negative strings of labelled files.
+std::pair<Input, Input> open_labelled(const std::vector<std::string>& paths,
+                                      const Arguments& arguments, const io::SavedModel& saved);
+/// Those of --names, and for other ids the `remembered` ones.
+io::Names read_names(const Arguments& arguments, const io::Names& remembered = {});
 
 // models.cpp
 

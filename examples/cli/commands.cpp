@@ -63,7 +63,8 @@ int run_learn(const Arguments& arguments) {
   require_own_options(method, arguments);
   Training training{.arguments = arguments, .parameters = parameters_of(typed, method)};
   require_writable(arguments.text("--output"), arguments.list("FILE"));
-  io::SavedModel saved{.model = method.learn(training)};
+  const io::Names names = read_names(arguments);
+  io::SavedModel saved{.model = method.learn(training), .names = names};
   if (training.input.strings) {
     saved.input = training.input.settings;
   }
@@ -112,15 +113,20 @@ void print_evaluation(const Evaluation& result, bool json) {
 }
 
 int run_eval(const Arguments& arguments) {
+  if (arguments.has("FILE") == (arguments.has("--positive") || arguments.has("--negative"))) {
+    throw InputError("eval needs either --positive and --negative, or a labelled file");
+  }
   const io::SavedModel saved = load_model(arguments);
-  const auto totals = [&](std::string_view key, io::Labels labels) {
+  const auto open = [&](std::string_view key, io::Labels labels) {
     io::InputOptions options = read_input_options(arguments);
     options.labels = labels;
-    return check(saved.model,
-                 *open_input(arguments.list(key), options, saved.input, saved.names).strings);
+    return open_input(arguments.list(key), options, saved.input, saved.names);
   };
-  print_evaluation({.positive = totals("--positive", io::Labels::positive),
-                    .negative = totals("--negative", io::Labels::negative)},
+  const auto [positive, negative] = arguments.has("FILE")
+                                        ? open_labelled(arguments.list("FILE"), arguments, saved)
+                                        : std::pair{open("--positive", io::Labels::positive),
+                                                    open("--negative", io::Labels::negative)};
+  print_evaluation(evaluate(saved.model, *positive.strings, *negative.strings),
                    arguments.has("--json"));
   return 0;
 }
@@ -151,8 +157,10 @@ const Registered<Command> check_command(
 const Registered<Command> eval_command(
     {.name = "eval",
      .help = "Measure a model on strings known to be good and bad",
-     .examples = {"langspan eval model.json --positive good.txt --negative bad.txt"},
+     .examples = {"langspan eval model.json --positive good.txt --negative bad.txt",
+                  "langspan eval model.json labelled.dat --json"},
      .options = {{"MODEL", "", "A saved model", true},
+                 {"FILE", "", "Abbadingo files, whose labels say which is which", false, true},
                  {"--positive", "FILE", "Strings in the language", false, true},
                  {"--negative", "FILE", "Strings outside it", false, true},
                  {"--json", "", "Write JSON"}},

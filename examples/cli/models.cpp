@@ -10,7 +10,16 @@ namespace langspan::cli {
 
 io::SavedModel load_model(const std::string& path) { return io::load(path); }
 
-io::SavedModel load_model(const Arguments& arguments) { return io::load(arguments.text("MODEL")); }
+io::SavedModel load_model(const Arguments& arguments) {
+  io::SavedModel saved = io::load(arguments.text("MODEL"));
+  saved.names = read_names(arguments, saved.names);
+  if (!saved.names.empty()) {
+    const io::Renaming renaming(saved.names, saved.model.alphabet());
+    saved.model = io::renamed(saved.model, renaming);
+    saved.names = renaming.names();
+  }
+  return saved;
+}
 
 void save_model(const std::string& path, const io::SavedModel& saved) { io::save(path, saved); }
 
@@ -49,7 +58,9 @@ int run_merge(const Arguments& arguments) {
                        error.what());
     }
   }
-  io::save(arguments.text("--output"), io::merge(shards));
+  io::SavedModel whole = io::merge(shards);
+  whole.names = read_names(arguments, whole.names);
+  io::save(arguments.text("--output"), whole);
   return 0;
 }
 

@@ -3,5 +3,6 @@
 // Files and saved models. Link the target langspan::io.
 
 #include <langspan/io/files.hpp>
+#include <langspan/io/formats/names.hpp>
 #include <langspan/io/models.hpp>
 #include <langspan/io/verdict_rows.hpp>

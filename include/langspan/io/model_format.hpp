@@ -31,7 +31,7 @@ inline const Codec& codec_for(const Model& model, std::span<const Codec> codecs)
 }
 
 inline Json save_settings(const InputSettings& input) {
-  Json saved{{"tokens", input.tokens == Tokens::words ? "words" : "chars"},
+  Json saved{{"tokens", token_names[static_cast<std::size_t>(input.tokens)]},
              {"trim", input.trim},
              {"keep_empty", input.keep_empty}};
   if (input.columns) {
@@ -39,18 +39,29 @@ inline Json save_settings(const InputSettings& input) {
                         {"event", input.columns->event},
                         {"time", input.columns->time}};
   }
+  if (input.date_order) {
+    saved["date_order"] = date_order_names[static_cast<std::size_t>(*input.date_order)];
+  }
+  if (input.lifecycle) {
+    saved["lifecycle"] = *input.lifecycle;
+  }
   return saved;
 }
 
 inline InputSettings load_settings(const Field& saved) {
-  const std::string& tokens = saved["tokens"].text();
-  saved["tokens"].require(tokens == "words" || tokens == "chars", "must be words or chars");
-  InputSettings input{.tokens = tokens == "words" ? Tokens::words : Tokens::chars,
+  InputSettings input{.tokens = choose<Tokens>("tokens", saved["tokens"].text(), token_names),
                       .trim = saved["trim"].flag(),
                       .keep_empty = saved["keep_empty"].flag()};
   if (saved.has("columns")) {
     const Field columns = saved["columns"];
     input.columns = {columns["case"].text(), columns["event"].text(), columns["time"].text()};
+  }
+  if (saved.has("date_order")) {
+    input.date_order =
+        choose<DateOrder>("date_order", saved["date_order"].text(), date_order_names);
+  }
+  if (saved.has("lifecycle")) {
+    input.lifecycle = saved["lifecycle"].flag();
   }
   return input;
 }

@@ -6,10 +6,11 @@
 #include <span>
 #include <string>
 
+#include <langspan/io/bytes/input_file.hpp>
 #include <langspan/io/codecs.hpp>
-#include <langspan/io/input_file.hpp>
 #include <langspan/io/model_format.hpp>
 #include <langspan/io/output_file.hpp>
+#include <langspan/io/renaming.hpp>
 
 namespace langspan::io {
 
@@ -48,6 +49,9 @@ inline void require_mergeable(const SavedModel& first, const SavedModel& second)
   if (first.input.keep_empty != second.input.keep_empty) {
     throw InputError("only one of the models was learned with --keep-empty");
   }
+  if (first.input.lifecycle.value_or(false) != second.input.lifecycle.value_or(false)) {
+    throw InputError("only one of the models has XES lifecycle transitions in its event names");
+  }
 }
 
 /// The model of all the shards' examples together. Of table columns and names, the first stand.
@@ -62,12 +66,22 @@ inline SavedModel merge(std::span<const SavedModel> shards) {
     models.push_back(shard.model);
     whole.input.trim &= shard.input.trim;
     whole.input.columns = whole.input.columns ? whole.input.columns : shard.input.columns;
+    whole.input.date_order =
+        whole.input.date_order ? whole.input.date_order : shard.input.date_order;
+    whole.input.lifecycle = whole.input.lifecycle ? whole.input.lifecycle : shard.input.lifecycle;
     whole.names.insert(shard.names.begin(), shard.names.end());
   }
   if (models.size() > 1) {
     whole.model = detail::codec_for(whole.model, codecs()).merge(models);
   }
   return whole;
+}
+
+/// The same model speaking in readable names. It checks strings through a `NamedSource`.
+inline Model renamed(const Model& model, const Renaming& renaming) {
+  const Codec& codec = detail::codec_for(model, codecs());
+  const Json saved = codec.save(model);
+  return codec.load(Field(saved), renaming.readable(model.alphabet()));
 }
 
 /// Writes what was learned as "text", as "json", or in a format of the model's own kind.

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <sys/stat.h>
 
-#include <langspan/io/descriptor.hpp>
+#include <langspan/io/bytes/descriptor.hpp>
 
 namespace langspan::io {
 

@@ -3,6 +3,7 @@
 // Every format is first turned into blocks of lines, one string a line, which all threads then
 // turn into symbols.
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -27,6 +28,13 @@ enum class Splitting : std::uint8_t {
   cells
 };
 
+/// A name as it is, or quoted if it would break a row of output.
+inline std::string as_cell(std::string_view name) {
+  const bool plain =
+      std::ranges::none_of(name, [](char c) { return static_cast<unsigned char>(c) < ' '; });
+  return plain ? std::string(name) : quote(name);
+}
+
 inline std::string place(std::string_view file, std::size_t line) {
   return std::string(file) + ':' + std::to_string(line);
 }
@@ -41,11 +49,19 @@ struct Block {
   std::size_t first_line = 1;
   /// For records: the id of each line, in place of its number.
   std::vector<std::string> ids;
+  /// Once it is tokenised: for each blank line that was skipped, the number of strings before it.
+  std::vector<std::size_t> skipped;
 
   [[nodiscard]] std::string_view view() const { return {text.data(), text.size()}; }
 
   [[nodiscard]] std::string origin(std::size_t line) const {
     return ids.empty() ? place(file, first_line + line) : ids[line];
+  }
+
+  /// The line of the block that holds that string.
+  [[nodiscard]] std::size_t line_of(std::size_t string) const {
+    return string +
+           static_cast<std::size_t>(std::ranges::upper_bound(skipped, string) - skipped.begin());
   }
 
   void start_records(Splitting how) {
@@ -62,6 +78,13 @@ struct Block {
     ++lines;
   }
   [[nodiscard]] bool full() const { return text.size() >= block_bytes; }
+};
+
+/// `Chunk::origin` for a block.
+struct BlockOrigins {
+  const Block* block;
+
+  std::string operator()(std::size_t string) const { return block->origin(block->line_of(string)); }
 };
 
 /// Fills the block with the next lines, or returns false at the end.

@@ -7,8 +7,8 @@
 #include <optional>
 
 #include <langspan/core/source.hpp>
-#include <langspan/io/block.hpp>
-#include <langspan/io/tokenizer.hpp>
+#include <langspan/io/text/block.hpp>
+#include <langspan/io/text/tokenizer.hpp>
 
 namespace langspan::io::detail {
 
@@ -34,8 +34,7 @@ struct ScanItem {
 
   void deliver(const Alphabet& names, const Source::Work& work, const WaitForTurn& turn) const {
     if (!tokenizer.strings.empty()) {
-      const auto origin = [this](std::size_t i) { return block.origin(tokenizer.line_of(i)); };
-      work({.alphabet = names, .strings = tokenizer.strings, .origin = origin}, turn);
+      work({.alphabet = names, .strings = tokenizer.strings, .origin = BlockOrigins{&block}}, turn);
     }
   }
 };

@@ -5,9 +5,10 @@
 #include <string>
 #include <sys/stat.h>
 
-#include <langspan/io/byte_reader.hpp>
-#include <langspan/io/descriptor.hpp>
-#include <langspan/io/gzip.hpp>
+#include <langspan/io/bytes/byte_reader.hpp>
+#include <langspan/io/bytes/descriptor.hpp>
+#include <langspan/io/bytes/gzip.hpp>
+#include <langspan/io/text/block.hpp>
 
 namespace langspan::io::detail {
 
@@ -18,6 +19,7 @@ class Pipe {
   Pipe(std::string path, std::string name) : path_(std::move(path)), name_(std::move(name)) {}
 
   void keep(bool on) { keeping_ = on; }
+  [[nodiscard]] bool is_kept() const { return keeping_; }
 
   std::size_t read_at(std::size_t offset, std::span<char> bytes) {
     if (offset < head_.size()) {
@@ -85,7 +87,7 @@ class Pipe {
 class InputFile {
  public:
   explicit InputFile(std::string path)
-      : path_(std::move(path)), name_(path_ == "-" ? "stdin" : path_) {
+      : path_(std::move(path)), name_(path_ == "-" ? "stdin" : as_cell(path_)) {
     struct stat status{};
     if (path_ != "-" && ::stat(path_.c_str(), &status) != 0) {
       throw_system_error(name_, "open");
@@ -101,6 +103,7 @@ class InputFile {
   }
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] bool is_pipe() const { return pipe_ != nullptr; }
   /// On disk; 0 for a pipe.
   [[nodiscard]] std::size_t size() const { return size_; }
@@ -110,6 +113,14 @@ class InputFile {
     if (pipe_) {
       pipe_->keep(on);
     }
+  }
+
+  [[nodiscard]] bool is_kept() const { return pipe_ && pipe_->is_kept(); }
+
+  /// Not for pipes.
+  [[nodiscard]] bool is_packed() const {
+    ByteReader read = open_raw();
+    return starts_packed(read);
   }
 
   /// The bytes as they are stored, from `offset` on.
@@ -127,9 +138,7 @@ class InputFile {
   /// The contents, from the start.
   [[nodiscard]] ByteReader open() const {
     ByteReader read = open_raw();
-    const std::string head = peek(read, 2);
-    const bool packed = head == "\x1f\x8b" || (head.size() < 2 && path_.ends_with(".gz"));
-    return packed ? gunzip(std::move(read), name_) : read;
+    return starts_packed(read) ? gunzip(std::move(read), name_) : read;
   }
 
   [[nodiscard]] std::string read_all(const Limit& limit) const {
@@ -148,6 +157,11 @@ class InputFile {
   }
 
  private:
+  [[nodiscard]] bool starts_packed(ByteReader& read) const {
+    const std::string head = peek(read, 2);
+    return head == "\x1f\x8b" || (head.size() < 2 && path_.ends_with(".gz"));
+  }
+
   std::string path_;
   std::string name_;
   std::size_t size_ = 0;

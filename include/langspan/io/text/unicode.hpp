@@ -80,19 +80,59 @@ inline std::string map_text(std::string_view text, int options, Spaces spaces) {
 }
 
 inline bool is_plain_ascii(std::string_view text) {
-  return std::ranges::all_of(text, [](char byte) { return static_cast<signed char>(byte) > 0; });
+  // No early exit, so that the loop vectorises. Only 1 to 127 leave the top bit clear.
+  unsigned char bits = 0;
+  for (const char byte : text) {
+    bits |= static_cast<unsigned char>(byte | (byte - 1));
+  }
+  return bits < 0x80;
 }
 
-/// The text with composed accents (NFC) and no byte order mark in front. It may lie in `scratch`.
+/// The text with composed accents (NFC) and no byte order marks. It may lie in `scratch`.
 inline std::string_view normalized(std::string_view text, Spaces spaces, std::string& scratch) {
   if (is_plain_ascii(text)) {
     return text;
   }
-  if (text.starts_with(byte_order_mark)) {
-    text.remove_prefix(byte_order_mark.size());
-  }
   scratch = map_text(text, 0, spaces);
+  if (scratch.find(byte_order_mark) != std::string::npos) {
+    std::string unmarked;
+    for (std::size_t at = 0; at < text.size();) {
+      const std::string_view part = text.substr(at, text.find(byte_order_mark, at) - at);
+      unmarked += part;
+      at += part.size() + byte_order_mark.size();
+    }
+    scratch = map_text(unmarked, 0, spaces);
+  }
   return scratch;
+}
+
+/// Whether a character that survives `normalized` does so whatever stands before it.
+inline bool never_combines(char32_t point) {
+  const auto category = utf8proc_category(static_cast<utf8proc_int32_t>(point));
+  const bool mark = category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ME;
+  const bool hangul_part = point >= 0x1100 && point < 0x1200;
+  return !mark && !hangul_part && point < 0x10000;
+}
+
+/// Trimmed, with one space for each run of whitespace. It may lie in `scratch`.
+inline std::string_view squeezed(std::string_view text, std::string& scratch) {
+  if (std::ranges::none_of(text, is_space)) {
+    return text;
+  }
+  scratch = take_word(text);
+  for (auto word = take_word(text); !word.empty(); word = take_word(text)) {
+    scratch += ' ';
+    scratch += word;
+  }
+  return scratch;
+}
+
+inline std::string ascii_lower(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  }
+  return lower;
 }
 
 /// For comparing names without regard to letter case.

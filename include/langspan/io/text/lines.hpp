@@ -6,9 +6,9 @@
 #include <string_view>
 
 #include <langspan/core/simd.hpp>
-#include <langspan/io/block.hpp>
-#include <langspan/io/byte_reader.hpp>
-#include <langspan/io/unicode.hpp>
+#include <langspan/io/bytes/byte_reader.hpp>
+#include <langspan/io/text/block.hpp>
+#include <langspan/io/text/unicode.hpp>
 
 namespace langspan::io {
 
@@ -117,7 +117,7 @@ class LineBlocks {
   bool ended_ = false;
 };
 
-/// One normalised, trimmed line at a time.
+/// One normalised line at a time.
 class Lines {
  public:
   Lines(ByteReader read, std::string_view file) : blocks_(std::move(read), file), file_(file) {}
@@ -125,22 +125,30 @@ class Lines {
   Lines& operator=(const Lines&) = delete;
   ~Lines() = default;
 
-  /// The next line that is not blank. It is valid until the next call.
+  /// The next line, untrimmed. It is valid until the next call.
+  std::optional<std::string_view> next_whole() {
+    if (rest_.empty() && !refill()) {
+      return std::nullopt;
+    }
+    ++number_;
+    try {
+      return normalized(take_line(rest_), Spaces::unify, scratch_);
+    } catch (const EncodingError& error) {
+      fail(error.what());
+    }
+  }
+
+  /// The next line that is not blank, trimmed.
   std::optional<std::string_view> next() {
-    while (!rest_.empty() || refill()) {
-      ++number_;
-      try {
-        const auto line = trimmed(normalized(take_line(rest_), Spaces::unify, scratch_));
-        if (!line.empty()) {
-          return line;
-        }
-      } catch (const EncodingError& error) {
-        fail(error.what());
+    while (const auto line = next_whole()) {
+      if (!trimmed(*line).empty()) {
+        return trimmed(*line);
       }
     }
     return std::nullopt;
   }
 
+  [[nodiscard]] std::size_t number() const { return number_; }
   /// The file and number of the last line.
   [[nodiscard]] std::string here() const { return place(file_, number_); }
   [[noreturn]] void fail(const std::string& cause) const {
@@ -150,7 +158,7 @@ class Lines {
  private:
   bool refill() {
     const bool more = blocks_.next(block_);
-    rest_ = block_.view();
+    rest_ = more ? block_.view() : std::string_view();
     return more;
   }
 
