@@ -8,6 +8,7 @@
 #include <langspan/core/simd.hpp>
 #include <langspan/io/bytes/byte_reader.hpp>
 #include <langspan/io/text/block.hpp>
+#include <langspan/io/text/byte_vectors.hpp>
 #include <langspan/io/text/unicode.hpp>
 
 namespace langspan::io {
@@ -23,28 +24,18 @@ inline std::size_t mend_and_count_lines(std::span<char> text) {
   std::size_t lines = 1;
   std::size_t done = 0;
   with_vectors([&]<std::size_t Bytes>(VectorBytes<Bytes>) {
-    using Chars = Vector<signed char, Bytes>;
-    constexpr std::size_t run = 64 * Bytes;  // short enough for counters of one byte
-    for (; done + run < text.size(); done += run) {
-      Chars feeds{};
-      Chars lone_returns{};
-      for (const char* at = &text[done]; at != &text[done + run]; at += Bytes) {
-        const Chars here = *reinterpret_cast<const Chars*>(at);
-        const Chars next = *reinterpret_cast<const Chars*>(at + 1);
-        feeds -= here == '\n';
-        lone_returns |= (here == '\r') & (next != '\n');
+    using Vectors = ByteVectors<(Bytes > 16)>;
+    const char* at = text.data();
+    std::size_t feeds = 0;
+    for (; &text.back() - at > 64; at += 64) {
+      const std::uint64_t returns = Vectors::within(at, '\r', '\r');
+      if (returns != 0 && (returns & ~Vectors::within(at + 1, '\n', '\n')) != 0) {
+        break;
       }
-      std::size_t sum = 0;
-      bool mend = false;
-      for (std::size_t lane = 0; lane < Bytes; ++lane) {
-        sum += static_cast<unsigned char>(feeds[lane]);
-        mend |= lone_returns[lane] != 0;
-      }
-      if (mend) {
-        return;
-      }
-      lines += sum;
+      feeds += static_cast<std::size_t>(std::popcount(Vectors::within(at, '\n', '\n')));
     }
+    lines += feeds;
+    done = static_cast<std::size_t>(at - text.data());
   });
   for (std::size_t at = done; at + 1 < text.size(); ++at) {
     if (text[at] == '\r' && text[at + 1] != '\n') {
