@@ -156,7 +156,7 @@ TEST_CASE("dense counters agree with the listed features") {
         FAIL("no dense layout");
         continue;
       }
-      Word word(random.below(20));
+      Word word(random.below(name == std::string_view("parikh+subsequence:2") ? 900 : 20));
       std::ranges::generate(word, [&] { return static_cast<Symbol>(random.below(size)); });
       CAPTURE(name, size, word);
       compare_dense_row<std::uint32_t>(map, *layout, {word, alphabet});

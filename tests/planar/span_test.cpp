@@ -53,7 +53,7 @@ TEST_CASE("a plane reads as short equations, and a rejection names one") {
   CHECK_THAT(reason(plane, "abc"), mentions("\"c\" never occurs"));
 
   const std::vector traces{words("start open close"), words("start open open close close")};
-  CHECK(learn_span(traces, Parikh{}).rules() == Strings{"#start = 1", "#open = #close"});
+  CHECK(learn_span(traces, Parikh{}).rules() == Strings{"#open = #close", "#start = 1"});
   CHECK(learn_span({"aabbccdd", "badc"}, Subsequence{2}).rules()[0] == "#({c,d}..{a,b}) = 0");
 }
 
@@ -94,7 +94,7 @@ TEST_CASE("SPAN agrees with rational elimination, whatever the prime") {
 }
 
 TEST_CASE("no verdict rests on a sum that wraps around") {
-  // #(a..a) is 2^32 + 2^16·(2^16 − 1) and more here, so 32-bit sums of it are meaningless.
+  // These counts of pairs pass 2^32, and the second wraps to exactly zero.
   const Plane plane = learn_span({"ab", "aabb", "aaabbb"}, pairs());
   const std::string half(1U << 17U, 'a');
   CHECK(plane.accepts(half + std::string(half.size(), 'b')));

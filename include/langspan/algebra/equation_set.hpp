@@ -25,7 +25,8 @@ class EquationSet {
     uses_.resize(starts_.empty() ? 0 : starts_.back());
     for (std::uint32_t i = 0; i < equations_.size(); ++i) {
       for (const auto& [column, coefficient] : equations_[i]) {
-        uses_[starts_[column + 1]++] = {i, coefficient};
+        uses_[starts_[column + 1]++] = {
+            i, bit_length(coefficient) < 32 ? coefficient.convert_to<std::int32_t>() : 0};
       }
     }
   }
@@ -33,20 +34,37 @@ class EquationSet {
   [[nodiscard]] const std::vector<IntegerVector>& equations() const { return equations_; }
 
   /// Calls `visit` with the index of each equation that the vector breaks, in no fixed order.
+  /// The vector need not be normalised.
   template <std::invocable<std::size_t> Visit>
   void for_each_broken(const IntegerVector& vector, Visit visit) const {
-    thread_local std::vector<ProductSum> sums;  // all zero between calls
-    sums.resize(std::max(sums.size(), equations_.size()));
+    thread_local std::vector<boost::int128_type> scratch;  // all zero between calls
+    scratch.resize(std::max(scratch.size(), equations_.size()));
+    const std::span sums(scratch);
+    IntegerVector large;  // products that do not fit, by equation
     for (const auto& [column, value] : vector) {
-      for (const auto& [equation, coefficient] : uses(column)) {
-        sums[equation].add(coefficient, value);
+      std::int64_t small = 0;
+      const bool fits = as_small(value, small);
+      for (const auto [equation, coefficient] : uses(column)) {
+        if (fits && coefficient != 0) {
+          sums[equation] += static_cast<boost::int128_type>(small) * coefficient;
+        } else {
+          large.push_back({equation, value * value_at(equations_[equation], column)});
+        }
+      }
+    }
+    if (!large.empty()) {
+      normalise(large);
+    }
+    for (const auto& [equation, sum] : large) {
+      if (sum != -Integer(std::exchange(sums[equation], 0))) {
+        visit(equation);
       }
     }
     for (const auto& term : vector) {
-      for (const auto& use : uses(term.column)) {
-        if (ProductSum& sum = sums[use.column]; !sum.is_zero()) {
-          sum = {};
-          visit(use.column);
+      for (const Use use : uses(term.column)) {
+        if (sums[use.equation] != 0) {
+          sums[use.equation] = 0;
+          visit(use.equation);
         }
       }
     }
@@ -64,7 +82,12 @@ class EquationSet {
   }
 
  private:
-  [[nodiscard]] std::span<const Term<Integer>> uses(Column column) const {
+  struct Use {
+    std::uint32_t equation;
+    std::int32_t coefficient;  // 0 if it does not fit
+  };
+
+  [[nodiscard]] std::span<const Use> uses(Column column) const {
     if (column + std::size_t{1} >= starts_.size()) {
       return {};
     }
@@ -73,7 +96,7 @@ class EquationSet {
 
   std::vector<IntegerVector> equations_;
   std::vector<std::size_t> starts_;
-  IntegerVector uses_;  // the transpose: each term's "column" is an equation
+  std::vector<Use> uses_;
 };
 
 }  // namespace langspan::algebra

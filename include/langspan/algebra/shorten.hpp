@@ -15,7 +15,10 @@ class Shortener {
  public:
   /// `level[c]` says how hard column c is to read. No equation gains a higher level than it had.
   Shortener(std::vector<IntegerVector> equations, std::span<const std::uint32_t> level)
-      : equations_(std::move(equations)), level_(level), users_(level.size()) {
+      : equations_(std::move(equations)),
+        level_(level),
+        users_(level.size()),
+        changed_(equations_.size()) {
     for (std::uint32_t i = 0; i < equations_.size(); ++i) {
       register_columns(i, {});
     }
@@ -31,34 +34,36 @@ class Shortener {
         }
       }
     }
-    std::vector<std::pair<Cost, std::size_t>> order;
+    std::vector<std::tuple<std::uint32_t, std::size_t, std::size_t>> order;
     order.reserve(equations_.size());
     for (std::size_t i = 0; i < equations_.size(); ++i) {
-      order.emplace_back(cost(equations_[i]), i);
+      order.emplace_back(std::get<0>(cost(equations_[i])), equations_[i].size(), i);
     }
     std::ranges::sort(order);
     std::vector<IntegerVector> sorted;
     sorted.reserve(order.size());
     for (const auto& entry : order) {
-      sorted.push_back(std::move(equations_[entry.second]));
+      sorted.push_back(std::move(equations_[std::get<2>(entry)]));
     }
     return sorted;
   }
 
  private:
-  /// Highest level, terms, bits of the coefficients, sum of the levels.
-  using Cost = std::tuple<std::uint32_t, std::size_t, std::size_t, std::size_t>;
+  /// Highest level, terms, sum of the levels, bits of the coefficients, and then a preference for
+  /// high columns.
+  using Cost = std::tuple<std::uint32_t, std::size_t, std::size_t, std::size_t, std::size_t>;
 
   /// About a tenth of a second.
   static constexpr std::size_t budget = 20'000'000;
 
   [[nodiscard]] Cost cost(const IntegerVector& equation) const {
-    Cost total{0, equation.size(), 0, 0};
-    auto& [highest, terms, bits, levels] = total;
+    Cost total{0, equation.size(), 0, 0, 0};
+    auto& [highest, terms, levels, bits, lowness] = total;
     for (const auto& [column, value] : equation) {
       highest = std::max(highest, level_[column]);
       bits += bit_length(value);
       levels += level_[column];
+      lowness += level_.size() - column;
     }
     return total;
   }
@@ -91,7 +96,7 @@ class Shortener {
   }
 
   bool improve(std::uint32_t i) {
-    if (equations_[i].size() <= 2) {
+    if (equations_[i].size() <= 2 && !changed_[i]) {
       return false;
     }
     IntegerVector best = equations_[i];
@@ -107,6 +112,7 @@ class Shortener {
       return false;
     }
     std::swap(best, equations_[i]);
+    changed_[i] = true;
     for (const auto& term : best) {
       if (value_at(equations_[i], term.column).is_zero()) {
         std::erase(users_[term.column], i);
@@ -159,6 +165,7 @@ class Shortener {
   std::vector<IntegerVector> equations_;
   std::span<const std::uint32_t> level_;
   std::vector<std::vector<std::uint32_t>> users_;  // the equations that mention each column
+  std::vector<bool> changed_;
   std::vector<std::uint32_t> shared_;
   std::size_t steps_ = 0;
 };

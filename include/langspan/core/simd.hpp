@@ -26,7 +26,8 @@ inline std::atomic<std::size_t> vector_bytes_cap{64};
 }  // namespace detail
 
 /// A compiler vector that may lie anywhere in an array of T. Pass it by reference: its by-value
-/// calling convention differs between widths.
+/// calling convention differs between widths. Keep it in plain arrays: as a template argument it
+/// loses its attributes.
 template <Lane T, std::size_t Bytes>
 using Vector = typename detail::VectorOf<T, Bytes>::Type;
 

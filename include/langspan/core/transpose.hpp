@@ -33,7 +33,7 @@ template <std::unsigned_integral T, std::size_t Bytes>
 [[gnu::always_inline]] inline void transpose_tile(const T* tile, std::size_t stride, T* out) {
   constexpr std::size_t lanes = Bytes / sizeof(T);
   constexpr std::size_t rounds = std::countr_zero(lanes);
-  // NOLINTNEXTLINE(modernize-avoid-c-arrays): a template argument would lose its alignment
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays): see `Vector`
   Vector<T, Bytes> rows[rounds + 1][lanes];
 #pragma GCC unroll 16
   for (std::size_t i = 0; i < lanes; ++i) {

@@ -43,7 +43,8 @@ class SubsequenceWalk {
     }
     top_ = top;
     bottom_ = bottom;
-    plain_ = top == Number(1) && bottom == Number(1);
+    unit_top_ = top == Number(1);
+    unit_bottom_ = bottom == Number(1);
     number_letters(word);
     subsequence_.resize(k);
     endings_.resize(k);
@@ -104,7 +105,7 @@ class SubsequenceWalk {
         if (letters_[i] == letter) {
           open += endings_[depth][i];
         }
-        if (!plain_) {
+        if (!unit_top_) {
           open *= top_;
         }
         endings_[depth + 1][i + 1] = open;
@@ -133,7 +134,7 @@ class SubsequenceWalk {
   }
 
   void shift(Number& value, std::size_t positions) {
-    if (plain_) {
+    if (unit_bottom_) {
       return;
     }
     while (powers_.size() <= positions) {
@@ -145,7 +146,8 @@ class SubsequenceWalk {
 
   Number top_{};
   Number bottom_{};
-  bool plain_ = true;
+  bool unit_top_ = true;
+  bool unit_bottom_ = true;
   Word symbols_;                       // by letter
   Word letter_of_;                     // by symbol
   Word letters_;                       // by position
@@ -177,9 +179,9 @@ inline void add_subsequences(WordView word, std::size_t k, const Integer& top,
                out.add(symbols, static_cast<std::int64_t>(weight), tag);
              });
   } else {
-    SubsequenceWalk<Integer>().run(word, k, top, bottom, [&](WordView symbols, Integer& weight) {
-      out.add(symbols, std::move(weight), tag);
-    });
+    thread_local SubsequenceWalk<Integer> walk;
+    walk.run(word, k, top, bottom,
+             [&](WordView symbols, Integer& weight) { out.add(symbols, std::move(weight), tag); });
   }
 }
 

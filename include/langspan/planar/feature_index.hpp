@@ -41,12 +41,16 @@ class FeatureIndex {
 
   /// The vector times its denominator. The index gains the features that it lacks.
   algebra::IntegerVector intern_row(const FeatureVector& vector, Shape shape) {
-    return make_row(vector, shape, [&](Feature::Key key) { return intern(key); });
+    algebra::IntegerVector terms;
+    list_terms(vector, shape, terms, [&](Feature::Key key) { return intern(key); });
+    algebra::normalise(terms);
+    return terms;
   }
 
-  /// The same, but feature i of `unseen` stands in column `size() + i`.
-  algebra::IntegerVector row(const FeatureVector& vector, Shape shape, FeatureIndex& unseen) const {
-    return make_row(vector, shape, [&](Feature::Key key) {
+  /// The same terms, not yet normalised. Feature i of `unseen` stands in column `size() + i`.
+  void find_terms(const FeatureVector& vector, Shape shape, FeatureIndex& unseen,
+                  algebra::IntegerVector& terms) const {
+    list_terms(vector, shape, terms, [&](Feature::Key key) {
       const Column column = find(key);
       return column != algebra::no_column ? column
                                           : static_cast<Column>(size() + unseen.intern(key));
@@ -55,18 +59,17 @@ class FeatureIndex {
 
  private:
   template <std::invocable<Feature::Key> ColumnOf>
-  static algebra::IntegerVector make_row(const FeatureVector& vector, Shape shape,
-                                         ColumnOf column_of) {
-    algebra::IntegerVector terms;
-    terms.reserve(vector.size() + 1);
+  static void list_terms(const FeatureVector& vector, Shape shape, algebra::IntegerVector& terms,
+                         ColumnOf column_of) {
+    const std::size_t first = shape == Shape::affine ? 1 : 0;
+    terms.resize(first + vector.size());
     if (shape == Shape::affine) {
-      terms.push_back({column_of(constant), vector.denominator()});
+      terms[0] = {column_of(constant), vector.denominator()};
     }
     for (std::size_t i = 0; i < vector.size(); ++i) {
-      terms.push_back({column_of(vector.feature(i).key()), vector.numerator(i)});
+      terms[first + i].column = column_of(vector.feature(i).key());
+      terms[first + i].value = vector.numerator(i);
     }
-    algebra::normalise(terms);
-    return terms;
   }
 
   Interner<std::uint32_t> keys_;

@@ -59,9 +59,17 @@ class PlaneChecker {
     if (recall(word)) {
       return true;
     }
-    const algebra::IntegerVector row = geometry_->locate({word, geometry_->alphabet}).row;
-    if ((!row.empty() && geometry_->is_absent(row.back().column)) || !easy_.hold_for(row) ||
-        !hard_.hold_for(row)) {
+    thread_local PlaneGeometry::Point point;
+    geometry_->list_terms({word, geometry_->alphabet}, point);
+    algebra::IntegerVector& row = point.row;
+    if (!easy_.hold_for(row)) {
+      return false;
+    }
+    if (point.unseen.size() == 0 && hard_.columns().empty()) {
+      return true;
+    }
+    algebra::normalise(row);  // the values of an unseen feature may cancel
+    if ((!row.empty() && geometry_->is_absent(row.back().column)) || !hard_.hold_for(row)) {
       return false;
     }
     remember(word);

@@ -120,14 +120,18 @@ class PlaneExplainer {
     return terms;
   }
 
-  /// Chooses the sign so that the left side is the shorter, or else has the simplest feature.
+  /// Chooses the sign so that the left side is the shorter, or else has the first of the longest
+  /// features.
   void orient(algebra::IntegerVector& equation) const {
     std::array<std::size_t, 2> count{};  // of positive and of negative terms
     bool first_is_negative = false;
+    std::int64_t longest = -1;
     for (const auto& [column, value] : simplest_first(equation)) {
       if (!is_constant(column)) {
-        first_is_negative = count == decltype(count){} ? value.sign() < 0 : first_is_negative;
         ++count[value.sign() < 0 ? 1 : 0];
+        if (std::exchange(longest, levels_[column]) < levels_[column]) {
+          first_is_negative = value.sign() < 0;
+        }
       }
     }
     const bool by_length = count[0] != count[1] && count[0] != 0 && count[1] != 0;

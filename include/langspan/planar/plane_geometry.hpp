@@ -35,12 +35,21 @@ class PlaneGeometry {
     Integer denominator;
   };
 
-  [[nodiscard]] Point locate(const Text& text) const {
+  /// Reuses the point's storage, and leaves its row not normalised.
+  void list_terms(const Text& text, Point& point) const {
     thread_local FeatureVector vector;
     map.features(text, vector);
-    Point point;
-    point.row = index.row(vector, shape, point.unseen);
+    if (point.unseen.size() > 0) {
+      point.unseen = {};
+    }
+    index.find_terms(vector, shape, point.unseen, point.row);
     point.denominator = vector.denominator();
+  }
+
+  [[nodiscard]] Point locate(const Text& text) const {
+    Point point;
+    list_terms(text, point);
+    algebra::normalise(point.row);
     return point;
   }
 

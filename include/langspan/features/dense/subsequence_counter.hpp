@@ -6,6 +6,7 @@
 
 #include <langspan/core/simd.hpp>
 #include <langspan/features/dense/counter.hpp>
+#include <langspan/features/dense/few_symbol_pairs.hpp>
 #include <langspan/features/subsequence_walk.hpp>
 
 namespace langspan::detail {
@@ -16,7 +17,7 @@ class SubsequenceCounter final : public DenseCounter {
  public:
   SubsequenceCounter(std::size_t alphabet_size, std::size_t k, std::int32_t top = 1,
                      std::int32_t bottom = 1)
-      : symbols_(alphabet_size),
+      : symbols_(alphabet_size <= 8 && k == 2 ? 8 : alphabet_size),
         width_(alphabet_size <= 8 ? 8 : (alphabet_size + 15) / 16 * 16),
         k_(k),
         top_(top),
@@ -71,94 +72,112 @@ class SubsequenceCounter final : public DenseCounter {
     return start;
   }
 
+  /// Powers of `bottom_`. If that is 2 or more, no string has a mass that fits and is longer.
+  template <std::unsigned_integral T>
+  class Powers {
+   public:
+    explicit Powers(std::int32_t base) {
+      for (std::size_t i = 1; i < powers_.size(); ++i) {
+        powers_[i] = powers_[i - 1] * static_cast<T>(base);
+      }
+    }
+    T operator()(std::size_t exponent) const { return powers_[exponent % powers_.size()]; }
+
+   private:
+    std::array<T, 64> powers_{1};
+  };
+
   template <std::unsigned_integral T>
   void count_all(std::span<const WordView> words, T* blocks, std::size_t stride) const {
-    if constexpr (sizeof(T) == 4) {  // wider counts are too rare to deserve their own code
-      if (k_ == 2 && !weighted() && width_ <= 32) {
-        with_vectors([&](auto bytes) __attribute__((always_inline)) {
-          if (width_ == 8) {
-            count_pairs<8, bytes>(words, blocks, stride);
-          } else if (width_ == 16) {
-            count_pairs<16, bytes>(words, blocks, stride);
-          } else {
-            count_pairs<32, bytes>(words, blocks, stride);
-          }
+    const auto each = [&](auto count_one) {
+      with_vectors([=](auto bytes) __attribute__((always_inline)) {
+        for (std::size_t i = 0; i < words.size(); ++i) {
+          count_one(bytes, words[i], blocks + i * stride);
+        }
+      });
+    };
+    if constexpr (sizeof(T) == 4) {  // wider plain counts are too rare to deserve their own code
+      if (k_ == 2 && !weighted() && width_ == FewSymbolPairs::width) {
+        each([](auto bytes, WordView word, T* block)
+                 __attribute__((always_inline)) { FewSymbolPairs::count<bytes>(word, block); });
+        return;
+      }
+      if (k_ == 2 && !weighted()) {
+        each([this](auto bytes, WordView word, T* block) __attribute__((always_inline)) {
+          count_pairs<T, bytes / 4>(word, block, 1, [](std::size_t) { return T{1}; });
         });
         return;
       }
     }
-    with_vectors([&](auto bytes) __attribute__((always_inline)) {
+    const Powers<T> power(bottom_);
+    const auto top = static_cast<T>(top_);
+    if (k_ == 1) {
       for (std::size_t i = 0; i < words.size(); ++i) {
-        count_levels<T, bytes>(words[i], blocks + i * stride);
+        const T weight = top * power(words[i].size() - 1);
+        for (const Symbol symbol : words[i]) {
+          blocks[i * stride + symbol] += weight;
+        }
+      }
+      return;
+    }
+    each([&](auto bytes, WordView word, T* block) __attribute__((always_inline)) {
+      constexpr std::size_t lanes = std::min<std::size_t>(8, bytes / sizeof(T));
+      if (k_ == 2) {
+        count_pairs<T, lanes>(word, block, top, [&](std::size_t n) { return power(n); });
+      } else {
+        count_levels<T, lanes>(word, block, top, power);
       }
     });
   }
 
-  template <std::size_t Width>
-  alignas(64) static constexpr auto identity = [] {
-    std::array<std::uint32_t, Width * Width> matrix{};
-    for (std::size_t i = 0; i < Width; ++i) {
-      matrix[i * Width + i] = 1;
+  /// The unit vectors, and then a zero one.
+  template <std::unsigned_integral T, std::size_t Count>
+  alignas(64) static constexpr auto units = [] {
+    std::array<T, (Count + 1) * Count> matrix{};
+    for (std::size_t i = 0; i < Count; ++i) {
+      matrix[i * Count + i] = 1;
     }
     return matrix;
   }();
 
-  /// The usual case, with the first level in registers.
-  template <std::size_t Width, std::size_t Bytes>
-  [[gnu::always_inline]] static void count_pairs(std::span<const WordView> words,
-                                                 std::uint32_t* blocks, std::size_t stride) {
-    constexpr std::size_t lanes = std::min(Width, Bytes / 4);
-    using Lanes = Vector<std::uint32_t, 4 * lanes>;
-    for (const WordView word : words) {
-      // NOLINTNEXTLINE(modernize-avoid-c-arrays): a template argument would lose its alignment
-      Lanes seen[Width / lanes] = {};
-      for (const std::size_t symbol : word) {
-        auto* row = reinterpret_cast<Lanes*>(blocks + Width + symbol * Width);
-        const auto* unit = reinterpret_cast<const Lanes*>(&identity<Width>[symbol * Width]);
-#pragma GCC unroll 8
-        for (std::size_t v = 0; v < Width / lanes; ++v) {
-          row[v] += seen[v];
-          seen[v] += unit[v];
-        }
+  /// `count_levels` for k = 2, with the first level in a register, a strip of it at a time.
+  template <std::unsigned_integral T, std::size_t Count, std::invocable<std::size_t> Power>
+  [[gnu::always_inline]] void count_pairs(WordView word, T* block, T top, Power power) const {
+    using Lanes = Vector<T, Count * sizeof(T)>;
+    const auto* unit = reinterpret_cast<const Lanes*>(units<T, Count>.data());
+    const std::size_t width = width_;
+    for (std::size_t strip = 0; strip < symbols_; strip += Count) {
+      Lanes seen{};
+      for (std::size_t i = 0; i < word.size(); ++i) {
+        const std::size_t symbol = word[i];
+        *reinterpret_cast<Lanes*>(block + (1 + symbol) * width + strip) +=
+            seen * (top * power(word.size() - 1 - i));
+        seen = (seen + unit[std::min(symbol - strip, Count)] * power(i)) * top;
       }
-#pragma GCC unroll 8
-      for (std::size_t v = 0; v < Width / lanes; ++v) {
-        reinterpret_cast<Lanes*>(blocks)[v] = seen[v];
-      }
-      blocks += stride;
+      *reinterpret_cast<Lanes*>(block + strip) = seen;
     }
   }
 
   /// The recurrence of `SubsequenceWalk`, for all prefixes at once.
-  template <std::unsigned_integral T, std::size_t Bytes>
-  [[gnu::always_inline]] void count_levels(WordView word, T* block) const {
-    constexpr std::size_t lanes = std::min<std::size_t>(8, Bytes / sizeof(T));
-    using Lanes = Vector<T, lanes * sizeof(T)>;
-    const auto top = static_cast<T>(top_);
-    const auto bottom = static_cast<T>(bottom_);
-    // With a bottom of 2 or more, no longer string has a mass that fits.
-    std::array<T, 64> powers;
-    const std::size_t last_power = bottom == 1 ? 0 : std::min(word.size(), powers.size() - 1);
-    powers[0] = 1;
-    for (std::size_t i = 0; i < last_power; ++i) {
-      powers[i + 1] = powers[i] * bottom;
-    }
-    const auto power = [&](std::size_t n) { return powers[std::min(n, last_power)]; };
+  template <std::unsigned_integral T, std::size_t Count>
+  [[gnu::always_inline]] void count_levels(WordView word, T* block, T top,
+                                           const Powers<T>& power) const {
+    using Lanes = Vector<T, Count * sizeof(T)>;
+    const auto at = [block](std::size_t place) { return reinterpret_cast<Lanes*>(block + place); };
+    const auto* unit = reinterpret_cast<const Lanes*>(units<T, Count>.data());
     const std::size_t last_level = first_feature();
     for (std::size_t i = 0; i < word.size(); ++i) {
       T factor = top * power(word.size() - 1 - i);
-      for (std::size_t to = last_level; to > 0; factor = 1) {
-        const std::size_t from = to == width_ ? 0 : (to - width_) / symbols_;
-        T* row = block + to + word[i] * (to - from);
-        for (std::size_t j = 0; j < to - from; j += lanes) {
-          *reinterpret_cast<Lanes*>(row + j) +=
-              *reinterpret_cast<Lanes*>(block + from + j) * factor;
+      for (std::size_t level = k_; level > 1; --level, factor = 1) {
+        const std::size_t from = level_start(level - 1);
+        const std::size_t size = level_start(level) - from;
+        for (std::size_t j = 0; j < size; j += Count) {
+          *at(from + (1 + word[i]) * size + j) += *at(from + j) * factor;
         }
-        to = from;
       }
-      block[word[i]] += power(i) * factor;
-      for (std::size_t j = 0; top != 1 && j < last_level; j += lanes) {
-        *reinterpret_cast<Lanes*>(block + j) *= top;
+      *at(word[i] / Count * Count) += unit[word[i] % Count] * power(i);
+      for (std::size_t j = 0; top != 1 && j < last_level; j += Count) {
+        *at(j) *= top;
       }
     }
   }
