@@ -1,9 +1,8 @@
 // How fast files become symbols, beside one pass that merely counts their bytes.
 
-#include <fmt/core.h>
-
 #include <array>
 #include <chrono>
+#include <fmt/core.h>
 #include <functional>
 #include <string>
 #include <vector>
@@ -70,7 +69,8 @@ void count_bytes(const std::string& path) {
 }
 
 /// A line of 8 to 24 symbols.
-std::function<std::string(Random&)> lines_of(const std::string& stem, std::size_t symbols, const std::string& ending = "\n") {
+std::function<std::string(Random&)> lines_of(const std::string& stem, std::size_t symbols,
+                                             const std::string& ending = "\n") {
   return [=](Random& random) {
     std::string line;
     for (std::size_t i = random.between(8, 24); i > 0; --i) {
@@ -91,12 +91,16 @@ std::vector<Job> jobs() {
     return line + '\n';
   };
   const auto row = [](Random& r) {
-    return fmt::format("order-{},step {},2024-03-{:02} {:02}:{:02}:00\n", r.below(100'000), r.below(30), r.between(1, 28), r.below(24), r.below(60));
+    return fmt::format("order-{},step {},2024-03-{:02} {:02}:{:02}:00\n", r.below(100'000),
+                       r.below(30), r.between(1, 28), r.below(24), r.below(60));
   };
   const auto trace = [](Random& r) {
     std::string xml = "<trace>\n";
     for (std::size_t i = r.between(8, 24); i > 0; --i) {
-      xml += fmt::format("<event>\n<string key=\"concept:name\" value=\"step {}\"/>\n<date key=\"time:timestamp\" value=\"2024-03-01T10:00:00.000+01:00\"/>\n</event>\n", r.below(30));
+      xml += fmt::format(
+          "<event>\n<string key=\"concept:name\" value=\"step {}\"/>\n<date key=\"time:timestamp\" "
+          "value=\"2024-03-01T10:00:00.000+01:00\"/>\n</event>\n",
+          r.below(30));
     }
     return xml + "</trace>\n";
   };
@@ -107,18 +111,24 @@ std::vector<Job> jobs() {
     }
     return record;
   };
-  return {{"800 characters", "t", [](Random& r) { return random_string(r, "abcdefgh", 800) + '\n'; }},
-          {"8-24 characters", "t", [=](Random& r) { return letters(r) + '\n'; }},
-          {"8-24 characters, CRLF", "t", [=](Random& r) { return letters(r) + "\r\n"; }},
-          {"8-24 Cyrillic characters", "t", cyrillic},
-          {"words: 30 numbers", "t", lines_of("", 30)},
-          {"words: 30 numbers, CRLF", "t", lines_of("", 30, "\r\n")},
-          {"words: 500 of 9 bytes", "t", lines_of("event_", 500)},
-          {"words: 500 of 25 bytes", "t", lines_of("storage.block.receive_", 500)},
-          {"words: 100,000", "t", lines_of("w", 100'000)},
-          {"FASTA", "t.fasta", protein},
-          {"table with times", "t.csv", row, "case,event,time\n", "", {.columns = io::Columns{"case", "event", "time"}}},
-          {"XES", "t.xes", trace, "<log>", "</log>"}};
+  return {
+      {"800 characters", "t", [](Random& r) { return random_string(r, "abcdefgh", 800) + '\n'; }},
+      {"8-24 characters", "t", [=](Random& r) { return letters(r) + '\n'; }},
+      {"8-24 characters, CRLF", "t", [=](Random& r) { return letters(r) + "\r\n"; }},
+      {"8-24 Cyrillic characters", "t", cyrillic},
+      {"words: 30 numbers", "t", lines_of("", 30)},
+      {"words: 30 numbers, CRLF", "t", lines_of("", 30, "\r\n")},
+      {"words: 500 of 9 bytes", "t", lines_of("event_", 500)},
+      {"words: 500 of 25 bytes", "t", lines_of("storage.block.receive_", 500)},
+      {"words: 100,000", "t", lines_of("w", 100'000)},
+      {"FASTA", "t.fasta", protein},
+      {"table with times",
+       "t.csv",
+       row,
+       "case,event,time\n",
+       "",
+       {.columns = io::Columns{"case", "event", "time"}}},
+      {"XES", "t.xes", trace, "<log>", "</log>"}};
 }
 
 void run(const Job& job) {
@@ -138,14 +148,18 @@ void run(const Job& job) {
   const double one = best_milliseconds([&] { check(language, open()); });
   set_thread_count(0);
   const double all = best_milliseconds([&] { check(language, open()); });
-  const double rows = best_milliseconds([&] { io::write_verdicts(language, open(), [](std::string_view) {}); });
-  fmt::print("| {} | {:.0f} | {:.0f} | {:.0f} | {:.0f} | {:.2f} |\n", job.title, histogram, one, all, rows, all / histogram);
+  const double rows =
+      best_milliseconds([&] { io::write_verdicts(language, open(), [](std::string_view) {}); });
+  fmt::print("| {} | {:.0f} | {:.0f} | {:.0f} | {:.0f} | {:.2f} |\n", job.title, histogram, one,
+             all, rows, all / histogram);
 }
 
 }  // namespace
 
 int main(int count, char** words) try {
-  fmt::print("| 80 MB of | Byte histogram, ms | One thread | All threads | With rows | All / histogram |\n|---|---|---|---|---|---|\n");
+  fmt::print(
+      "| 80 MB of | Byte histogram, ms | One thread | All threads | With rows | All / histogram "
+      "|\n|---|---|---|---|---|---|\n");
   for (const Job& job : jobs()) {
     if (count < 2 || job.title.starts_with(words[1])) {
       run(job);

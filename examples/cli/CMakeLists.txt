@@ -13,3 +13,13 @@ target_link_libraries(langspan_cli PRIVATE CLI11::CLI11)
 add_executable(langspan main.cpp)
 target_link_libraries(langspan PRIVATE langspan_cli)
 install(TARGETS langspan)
+
+if(LANGSPAN_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI REQUIRED COMPONENTS CXX)
+  add_executable(langspan-mpi mpi/main.cpp)
+  target_link_libraries(langspan-mpi PRIVATE langspan_cli MPI::MPI_CXX)
+  install(TARGETS langspan-mpi)
+  add_test(NAME mpi COMMAND bash ${PROJECT_SOURCE_DIR}/tests/mpi/ranks_test.sh
+                            $<TARGET_FILE:langspan> $<TARGET_FILE:langspan-mpi>)
+endif()

@@ -14,6 +14,7 @@
 #include <string_view>
 #include <vector>
 
+#include <langspan/core/check.hpp>
 #include <langspan/core/progress.hpp>
 #include <langspan/core/source.hpp>
 #include <langspan/io/saved_model.hpp>
@@ -60,6 +61,8 @@ struct Command {
 struct Input {
   std::shared_ptr<const Source> strings;
   io::InputSettings settings;
+  /// Only one process's share of the files can be.
+  bool empty = false;
 };
 
 /// The other processes of `langspan-mpi`. By default there are none.
@@ -85,6 +88,16 @@ struct Training {
   void for_each_line(const std::function<void(const std::string&, const std::string&)>& visit);
 };
 
+/// How `langspan-mpi` gets the result of one process from a method.
+enum class Sharing : std::uint8_t {
+  /// The first process does all the work.
+  none,
+  /// Each learns from its share, and the models are merged.
+  merged,
+  /// Each learns from its share, and the method combines them through `Team::gather`.
+  combined
+};
+
 struct Method {
   /// With its optional parameters, such as "mcfg[:p:q]".
   std::string name;
@@ -92,6 +105,7 @@ struct Method {
   /// Methods may share an option. One that the chosen method does not list is an error.
   std::vector<Option> options;
   std::function<Model(Training&)> learn;
+  Sharing sharing = Sharing::none;
 };
 
 template <class Entry>
@@ -106,6 +120,14 @@ struct Registered {
     return entries;
   }
 };
+
+// commands.cpp
+
+/// The method of a `learn` command, once its options are found to fit.
+const Method& chosen_method(Training& training);
+io::SavedModel learn_model(const Method& method, Training& training);
+/// Ends a `check` command, and returns its exit status.
+int report_totals(const Totals& totals, const Arguments& arguments);
 
 // input.cpp
 
@@ -132,6 +154,8 @@ io::Names read_names(const Arguments& arguments, const io::Names& remembered = {
 io::SavedModel load_model(const Arguments& arguments);
 io::SavedModel load_model(const std::string& path);
 void save_model(const std::string& path, const io::SavedModel& saved);
+std::string encode_model(const io::SavedModel& saved);
+io::SavedModel merge_encoded_models(const std::vector<std::string>& texts);
 /// Throws now if `path` cannot be written later, or is one of the inputs.
 void require_writable(const std::string& path, const std::vector<std::string>& inputs);
 
@@ -141,6 +165,8 @@ void require_writable(const std::string& path, const std::vector<std::string>& i
 const Progress& progress();
 /// Writes a line to standard error.
 void say(std::string_view message);
+/// Turns `say` and progress off or on. Errors are always written.
+void set_quiet(bool quiet);
 /// Runs the whole program: reports what `body` throws, and returns the exit status.
 int guarded(const std::function<int()>& body);
 

@@ -58,17 +58,10 @@ void require_own_options(const Method& chosen, const Arguments& arguments) {
 }
 
 int run_learn(const Arguments& arguments) {
-  const std::string typed = arguments.text("--method", arguments.has("--kernel") ? "span" : "auto");
-  const Method& method = find_method(typed);
-  require_own_options(method, arguments);
-  Training training{.arguments = arguments, .parameters = parameters_of(typed, method)};
+  Training training{.arguments = arguments};
+  const Method& method = chosen_method(training);
   require_writable(arguments.text("--output"), arguments.list("FILE"));
-  const io::Names names = read_names(arguments);
-  io::SavedModel saved{.model = method.learn(training), .names = names};
-  if (training.input.strings) {
-    saved.input = training.input.settings;
-  }
-  save_model(arguments.text("--output"), saved);
+  save_model(arguments.text("--output"), learn_model(method, training));
   return 0;
 }
 
@@ -76,13 +69,10 @@ int run_check(const Arguments& arguments) {
   const io::SavedModel saved = load_model(arguments);
   const Input input = open_input(arguments.list("FILE"), arguments, saved);
   const auto write = [](std::string_view rows) { std::cout << rows << std::flush; };
-  const bool quiet = arguments.has("--quiet");
-  const Totals totals = quiet ? check(saved.model, *input.strings)
-                              : io::write_verdicts(saved.model, *input.strings, write);
-  if (quiet) {
-    std::cout << totals.accepted << " accepted, " << totals.rejected << " rejected\n";
-  }
-  return totals.rejected == 0 ? 0 : 1;
+  return report_totals(arguments.has("--quiet")
+                           ? check(saved.model, *input.strings)
+                           : io::write_verdicts(saved.model, *input.strings, write),
+                       arguments);
 }
 
 void print_evaluation(const Evaluation& result, bool json) {
@@ -168,4 +158,30 @@ const Registered<Command> eval_command(
      .run = run_eval});
 
 }  // namespace
+
+const Method& chosen_method(Training& training) {
+  const Arguments& arguments = training.arguments;
+  const std::string typed = arguments.text("--method", arguments.has("--kernel") ? "span" : "auto");
+  const Method& method = find_method(typed);
+  require_own_options(method, arguments);
+  training.parameters = parameters_of(typed, method);
+  return method;
+}
+
+io::SavedModel learn_model(const Method& method, Training& training) {
+  const io::Names names = read_names(training.arguments);
+  io::SavedModel saved{.model = method.learn(training), .names = names};
+  if (training.input.strings) {
+    saved.input = training.input.settings;
+  }
+  return saved;
+}
+
+int report_totals(const Totals& totals, const Arguments& arguments) {
+  if (arguments.has("--quiet")) {
+    std::cout << totals.accepted << " accepted, " << totals.rejected << " rejected\n";
+  }
+  return totals.rejected == 0 ? 0 : 1;
+}
+
 }  // namespace langspan::cli

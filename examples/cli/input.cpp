@@ -113,7 +113,8 @@ const Source& Training::examples() {
     options.share = team.share;
     const io::Files files(arguments.list("FILE"), options);
     input = {.strings = std::make_shared<AnnouncedFiles>(files, team),
-             .settings = files.settings()};
+             .settings = files.settings(),
+             .empty = team.share.count > 1 && files.empty()};
   }
   return *input.strings;
 }

@@ -23,6 +23,19 @@ io::SavedModel load_model(const Arguments& arguments) {
 
 void save_model(const std::string& path, const io::SavedModel& saved) { io::save(path, saved); }
 
+std::string encode_model(const io::SavedModel& saved) {
+  return io::encode_model(saved, io::codecs());
+}
+
+io::SavedModel merge_encoded_models(const std::vector<std::string>& texts) {
+  std::vector<io::SavedModel> shards;
+  shards.reserve(texts.size());
+  for (const std::string& text : texts) {
+    shards.push_back(io::decode_model(text, io::codecs()));
+  }
+  return io::merge(shards);
+}
+
 void require_writable(const std::string& path, const std::vector<std::string>& inputs) {
   struct stat output{};
   if (::stat(path.c_str(), &output) == 0 && S_ISFIFO(output.st_mode)) {

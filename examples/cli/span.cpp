@@ -31,7 +31,8 @@ const Registered<Method> span_method(
      .help = "The least plane that holds the examples, as exact equations",
      .options = {{"--kernel", "K", "Feature maps joined by + (default: parikh+subsequence:2)"},
                  {"--linear", "", "Make the plane pass through the origin"}},
-     .learn = learn_plane});
+     .learn = learn_plane,
+     .sharing = Sharing::merged});
 
 }  // namespace
 }  // namespace langspan::cli

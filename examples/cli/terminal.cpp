@@ -17,6 +17,7 @@ using Clock = std::chrono::steady_clock;
 
 std::mutex terminal_mutex;
 bool progress_is_shown = false;
+std::atomic<bool> is_quiet{false};
 std::atomic<int> caught_signal{0};
 sem_t signal_posted;
 
@@ -26,10 +27,16 @@ void erase_progress() {
   }
 }
 
+void write_line(std::string_view message) {
+  const std::scoped_lock lock(terminal_mutex);
+  erase_progress();
+  std::cerr << std::string(message) + (message.ends_with('\n') ? "" : "\n");
+}
+
 void draw_progress(std::string_view stage, std::uint64_t done, std::uint64_t total) {
   const std::scoped_lock lock(terminal_mutex);
   static Clock::time_point next = Clock::now() + 500ms;  // quick jobs show nothing
-  if (Clock::now() >= next) {
+  if (!is_quiet && Clock::now() >= next) {
     next = Clock::now() + 100ms;
     std::cerr << '\r' + std::string(stage) + ": " + std::to_string(done) +
                      (total > 0 ? " of " + std::to_string(total) : "") + "\x1b[K";
@@ -75,10 +82,12 @@ const Progress& progress() {
 }
 
 void say(std::string_view message) {
-  const std::scoped_lock lock(terminal_mutex);
-  erase_progress();
-  std::cerr << std::string(message) + (message.ends_with('\n') ? "" : "\n");
+  if (!is_quiet) {
+    write_line(message);
+  }
 }
+
+void set_quiet(bool quiet) { is_quiet = quiet; }
 
 int guarded(const std::function<int()>& body) {
   std::signal(SIGXFSZ, SIG_IGN);  // a write then fails as on a full disk, and is cleaned up
@@ -90,9 +99,9 @@ int guarded(const std::function<int()>& body) {
     }
     status = result;
   } catch (const std::bad_alloc&) {
-    say("langspan: out of memory");
+    write_line("langspan: out of memory");
   } catch (const std::exception& error) {
-    say(std::string("langspan: ") + error.what());
+    write_line(std::string("langspan: ") + error.what());
   }
   erase_progress();
   if (caught_signal != 0) {

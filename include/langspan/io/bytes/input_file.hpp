@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdlib>
 #include <memory>
 #include <string>
 #include <sys/stat.h>
@@ -8,12 +7,12 @@
 #include <langspan/io/bytes/byte_reader.hpp>
 #include <langspan/io/bytes/descriptor.hpp>
 #include <langspan/io/bytes/gzip.hpp>
+#include <langspan/io/bytes/spool.hpp>
 #include <langspan/io/text/block.hpp>
 
 namespace langspan::io::detail {
 
-/// A stream that can be read once, and the part of it that is kept to be read again: the first
-/// megabytes in memory, the rest in a nameless temporary file.
+/// A stream that can be read once, and the part of it that is kept to be read again.
 class Pipe {
  public:
   Pipe(std::string path, std::string name) : path_(std::move(path)), name_(std::move(name)) {}
@@ -22,19 +21,16 @@ class Pipe {
   [[nodiscard]] bool is_kept() const { return keeping_; }
 
   std::size_t read_at(std::size_t offset, std::span<char> bytes) {
-    if (offset < head_.size()) {
-      return head_.copy(bytes.data(), bytes.size(), offset);
-    }
-    if (offset < kept_) {
-      return tail_->read_at(offset - head_.size(), bytes);
+    if (offset < kept_.size()) {
+      return kept_.read_at(offset, bytes);
     }
     if (offset != consumed_) {
       throw InputError(name_ + ": a pipe cannot be read twice; save it to a file first");
     }
     const std::size_t count = ended_ ? 0 : stream().read(bytes);
     ended_ = count == 0;
-    if (keeping_ && kept_ == consumed_) {
-      store({bytes.data(), count});
+    if (keeping_ && kept_.size() == consumed_) {
+      kept_.append({bytes.data(), count});
     }
     consumed_ += count;
     return count;
@@ -55,29 +51,10 @@ class Pipe {
     return *stream_;
   }
 
-  void store(std::string_view bytes) {
-    if (!tail_ && head_.size() + bytes.size() > (std::size_t{4} << 20U)) {
-      const char* const chosen = std::getenv("TMPDIR");
-      const std::string folder = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
-      const std::string name = "the copy of " + name_ + " in " + folder + " (see TMPDIR)";
-      std::string path = folder + "/langspan-XXXXXX";
-      tail_ = std::make_unique<Descriptor>(::mkostemp(path.data(), O_CLOEXEC), name, "write");
-      ::unlink(path.c_str());
-    }
-    if (tail_) {
-      tail_->write(bytes);
-    } else {
-      head_ += bytes;
-    }
-    kept_ += bytes.size();
-  }
-
   std::string path_;
   std::string name_;
   std::unique_ptr<Descriptor> stream_;
-  std::string head_;
-  std::unique_ptr<Descriptor> tail_;
-  std::size_t kept_ = 0;
+  Spool kept_{name_};
   std::size_t consumed_ = 0;
   bool keeping_ = false;
   bool ended_ = false;

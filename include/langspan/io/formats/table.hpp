@@ -189,7 +189,10 @@ class TableReader {
                          " is empty");
       }
     }
-    const std::uint32_t case_id = case_ids_.intern(cell(0));
+    // Most logs keep a case's rows together, and a look-up among many ids misses the cache.
+    const bool same_case = !rows_.empty() && std::ranges::equal(case_ids_[rows_.back().case_id],
+                                                                row[header.columns[0]]);
+    const std::uint32_t case_id = same_case ? rows_.back().case_id : case_ids_.intern(cell(0));
     rows_.push_back({.case_id = case_id, .event = cases_.events.intern(cell(1))});
     if (header.columns.size() > 2) {
       times_.add(cell(2), file, line);

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdlib>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include <langspan/io/bytes/descriptor.hpp>
+
+namespace langspan::io::detail {
+
+/// Bytes kept for later: the first megabytes in memory, the rest in a nameless temporary file.
+class Spool {
+ public:
+  /// `name` says in an error what was being kept.
+  explicit Spool(std::string name) : name_(std::move(name)) {}
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  void append(std::string_view bytes) {
+    if (!tail_ && head_.size() + bytes.size() > (std::size_t{4} << 20U)) {
+      const char* const chosen = std::getenv("TMPDIR");
+      const std::string folder = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
+      const std::string name = "the copy of " + name_ + " in " + folder + " (see TMPDIR)";
+      std::string path = folder + "/langspan-XXXXXX";
+      tail_ = std::make_unique<Descriptor>(::mkostemp(path.data(), O_CLOEXEC), name, "write");
+      ::unlink(path.c_str());
+    }
+    if (tail_) {
+      tail_->write(bytes);
+    } else {
+      head_ += bytes;
+    }
+    size_ += bytes.size();
+  }
+
+  /// Returns how many bytes; 0 only at the end.
+  [[nodiscard]] std::size_t read_at(std::size_t offset, std::span<char> bytes) const {
+    if (offset < head_.size()) {
+      return head_.copy(bytes.data(), bytes.size(), offset);
+    }
+    return tail_ ? tail_->read_at(offset - head_.size(), bytes) : 0;
+  }
+
+ private:
+  std::string name_;
+  std::string head_;
+  std::unique_ptr<Descriptor> tail_;
+  std::size_t size_ = 0;
+};
+
+}  // namespace langspan::io::detail

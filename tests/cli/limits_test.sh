@@ -1,0 +1,37 @@
+#!/bin/bash
+# Past a limit, the program names it and the value, under caps on memory and processor time.
+# shellcheck source=tests/support/shell.sh
+source "$(dirname "$0")/../support/shell.sh"
+
+# A sanitizer reserves terabytes of addresses and is many times slower, so it cannot run capped.
+if grep -qE '__(a|t)san_init' "$langspan"; then
+  capped() { langspan "$@" --threads 2; }
+else
+  capped() (ulimit -v 1000000 -t 5 && langspan "$@" --threads 2)
+fi
+endless() { yes "$1" | tr -d '\n'; }
+
+sessions 100 1 >good.txt
+capped learn good.txt --kernel parikh -o m.json
+cp m.json before.json
+learn() { capped learn --kernel parikh -o m.json "$@"; }
+
+expect 2 'stdin:1: bytes in one line or record: ' learn - < <(endless aaaaaaaaaaaaaaaa)
+expect 2 'over the limit of 67108864' capped check m.json - < <(endless aaaaaaaaaaaaaaaa | gzip -1)
+expect 2 'bytes in one line or record' learn - --input-format fasta < <(echo '>a'; yes "$(printf %01000d 0)")
+expect 2 'bytes in one line or record' learn - --input-format xes < <(echo '<log a="'; yes "$(printf %01000d 0)")
+expect 2 'stdin:2: a quoted cell is not closed' learn - --case c --event e < <(printf 'c,e\n1,"'; yes "$(printf %01000d 0)")
+expect 2 'levels of nesting in an XES file: 1001' learn - --input-format xes < <(yes '<log>')
+expect 2 'distinct symbols: 2000001' learn - --tokens words < <(seq -s ' ' 3000000)
+expect 2 'levels of nesting in a model file: 10001' capped show <(endless '[' | head -c 1000000)
+truncate -s 2G large.json
+expect 2 'large.json: bytes in a model file: 2147483648' capped show large.json
+same before.json m.json
+
+# Memory stays flat: twice the cap goes through a pipe.
+if [[ ${LANGSPAN_LONG_TESTS:-} ]]; then
+  stream() { yes "$(cat good.txt)" | head -n 60000000; }
+  capped() (ulimit -v 1000000 && langspan "$@" --threads 2)
+  expect 0 'read 60000000 strings' learn - < <(stream)
+  expect 0 '60000000 accepted' capped check m.json - --quiet < <(stream)
+fi
