@@ -45,7 +45,9 @@ class BinaryForm {
 
   /// Takes the rules that `usable` marks and that the start symbol reaches through such rules.
   BinaryForm(const Rules& grammar, const std::vector<bool>& usable)
-      : nodes(grammar.alphabet.size() + 1), empty(static_cast<Node>(grammar.alphabet.size())) {
+      : nodes(grammar.alphabet.size() + 1),
+        empty(static_cast<Node>(grammar.alphabet.size())),
+        last_variants_(grammar.nonterminals.size(), none) {
     const auto by_head = rules_by_head(grammar);
     start = variant_node(std::array{grammar.start, 0U});
     std::size_t taken = 0;
@@ -67,10 +69,17 @@ class BinaryForm {
     return variant == none ? none : variant_nodes_[variant];
   }
 
+  /// A key for `find`; empty if the start symbol does not reach the nonterminal.
+  [[nodiscard]] std::span<const std::uint32_t> some_order(Nonterminal nonterminal) const {
+    const std::uint32_t variant = last_variants_[nonterminal];
+    return variant == none ? std::span<const std::uint32_t>() : variants_[variant];
+  }
+
  private:
   Node variant_node(std::span<const std::uint32_t> key) {
     const std::uint32_t variant = variants_.intern(key);
     if (variant == variant_nodes_.size()) {
+      last_variants_[key[0]] = variant;
       variant_nodes_.push_back(static_cast<Node>(nodes.size()));
       nodes.push_back({static_cast<std::uint32_t>(key.size() - 1), key[0]});
     }
@@ -190,6 +199,7 @@ class BinaryForm {
 
   Interner<std::uint32_t> variants_;
   std::vector<Node> variant_nodes_;
+  std::vector<std::uint32_t> last_variants_;
   Interner<std::uint32_t> parts_;
   std::vector<Node> part_nodes_;
 

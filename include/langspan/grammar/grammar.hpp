@@ -137,11 +137,11 @@ class Mcfg : public Language {
 
     Rules rules;
     Caveats caveats;
-    detail::Lazy<std::unique_ptr<const detail::Parser>> parser;
+    Lazy<detail::Parser> parser;
   };
 
   [[nodiscard]] const detail::Parser& parser() const {
-    return *shared_->parser.get([&] { return std::make_unique<const detail::Parser>(rules()); });
+    return shared_->parser.get([&] { return std::make_unique<const detail::Parser>(rules()); });
   }
 
   std::shared_ptr<const Shared> shared_;

@@ -2,12 +2,11 @@
 
 // Chooses between the two parsers, and reads trees and readable prefixes off their charts.
 
-#include <atomic>
 #include <cstdint>
-#include <mutex>
 #include <optional>
 #include <vector>
 
+#include <langspan/core/lazy.hpp>
 #include <langspan/grammar/agenda_parser.hpp>
 #include <langspan/grammar/chart_parser.hpp>
 #include <langspan/grammar/derivation.hpp>
@@ -21,28 +20,6 @@ inline constexpr Limit parse_work_limit{
     .advice = "use shorter strings, or a smaller grammar: learn it online, or prune it"};
 
 namespace detail {
-
-/// A value that the first thread to need it makes.
-template <std::movable T>
-class Lazy {
- public:
-  template <std::invocable Make>
-  const T& get(Make make) const {
-    if (!ready_.load(std::memory_order_acquire)) {
-      const std::scoped_lock lock(mutex_);
-      if (!value_) {
-        value_.emplace(make());
-      }
-      ready_.store(true, std::memory_order_release);
-    }
-    return *value_;  // NOLINT(bugprone-unchecked-optional-access): set before `ready_`
-  }
-
- private:
-  mutable std::mutex mutex_;
-  mutable std::atomic<bool> ready_{false};
-  mutable std::optional<T> value_;
-};
 
 /// The `BinaryForm` of the rules that take part in some derivation of a string.
 inline BinaryForm useful_form(const Rules& grammar) {
@@ -118,7 +95,7 @@ class Parser {
   }
 
   [[nodiscard]] const AgendaIndex& agenda_index() const {
-    return agenda_index_.get([&] { return AgendaIndex(form_); });
+    return agenda_index_.get([&] { return std::make_unique<AgendaIndex>(form_); });
   }
 
   Agenda::Outcome search(Agenda& agenda, WordView word, bool open, std::uint64_t budget) const {

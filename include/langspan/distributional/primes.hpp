@@ -1,0 +1,175 @@
+#pragma once
+
+// The substitutable grammar for a sample that shows its language well. Most classes are then mere
+// concatenations of a few *prime* ones, and a handful of rules does the work of millions.
+//
+// The rules are a guess, but the result is proved:
+// - each rule cuts a member of its head into members, so the literal grammar derives it;
+// - each class has one reduced form, which derives those of every tiling of its members. By
+//   induction the form derives all that the class does.
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <langspan/distributional/class_grammar.hpp>
+#include <langspan/distributional/rewriter.hpp>
+
+namespace langspan::detail {
+
+class PrimeSearch {
+ public:
+  PrimeSearch(const Alphabet& alphabet, const SubstringClasses& classes,
+              const Occurrences& occurrences)
+      : classes_(&classes),
+        occurrences_(&occurrences),
+        grammar_(alphabet, classes.class_count()),
+        most_rules_(200 + 2 * alphabet.size()),
+        shortest_(classes.class_count(), none) {}
+
+  /// Nothing if the proof fails.
+  std::optional<Rules> run(const Progress& progress) {
+    if (!guess_rules(progress)) {
+      return std::nullopt;
+    }
+    for (const std::uint32_t member : shortest_) {
+      forms_.add(rewriter_.form(reduced(member)));
+    }
+    const auto checked = [&](auto homes) { return check(homes); };
+    if (!occurrences_->for_each_start(progress, "proving the grammar", checked) || !add_starts()) {
+      return std::nullopt;
+    }
+    return grammar_.take();
+  }
+
+ private:
+  using Code = ClassGrammar::Code;
+  using State = Rewriter::State;
+  static constexpr std::uint32_t none = UINT32_MAX;
+
+  State reduced(std::uint32_t member) { return rewriter_.read(0, classes_->members()[member]); }
+
+  /// Takes members shortest first. One that reduces unlike the shortest of its class makes the
+  /// class prime.
+  bool guess_rules(const Progress& progress) {
+    const SubstringTable& members = classes_->members();
+    std::size_t longest = 0;
+    for (const WordView word : classes_->strings()) {
+      longest = std::max(longest, word.size());
+    }
+    const Groups<std::uint32_t> by_length(longest + 1, [&](auto add) {
+      for (std::uint32_t member = 0; member < members.size(); ++member) {
+        add(members.place(member).length, member);
+      }
+    });
+    // Each class's reduced form, and how many rules there were when it was found.
+    std::vector<std::pair<State, std::size_t>> known(shortest_.size(), {0, SIZE_MAX});
+    std::size_t mismatches = 0;
+    for (std::size_t length = 1; length <= longest; ++length) {
+      progress.step("looking for a small grammar", length, longest);
+      for (const std::uint32_t member : by_length[length]) {
+        const std::uint32_t its_class = classes_->class_of(member);
+        std::uint32_t& first = shortest_[its_class];
+        first = first == none ? member : first;
+        if (known[its_class].second != grammar_.rule_count()) {
+          known[its_class] = {reduced(first), grammar_.rule_count()};
+        }
+        if (member != first && reduced(member) != known[its_class].first) {
+          add_rule(first);
+          add_rule(member);
+          ++mismatches;
+        }
+        if (mismatches > most_rules_ || too_many_states()) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  /// If forms hardly ever repeat, there is little to gain.
+  [[nodiscard]] bool too_many_states() const { return rewriter_.state_count() > 20'000'000; }
+
+  /// The member's reduced form, if each nonterminal in it stands for a member of its class.
+  std::optional<std::vector<Code>> tiling_of(std::uint32_t member) {
+    const auto& place = classes_->members().place(member);
+    std::vector<std::uint32_t> begins;
+    State state = 0;
+    for (std::uint32_t at = place.offset; const Symbol symbol : classes_->members()[member]) {
+      state = rewriter_.read(state, symbol);
+      begins.push_back(at++);
+      begins.resize(rewriter_.length(state));
+    }
+    begins.push_back(place.offset + place.length);
+    std::vector<Code> form = rewriter_.form(state);
+    for (std::size_t at = 0; at < form.size(); ++at) {
+      const auto matches = [&](const Occurrences::Edge& edge) {
+        return edge.begin == begins[at] && grammar_.of_class(edge.its_class) == form[at];
+      };
+      if (!grammar_.is_terminal(form[at]) &&
+          std::ranges::none_of(occurrences_->ending_at(begins[at + 1]), matches)) {
+        return std::nullopt;
+      }
+    }
+    return form;
+  }
+
+  void add_rule(std::uint32_t member) {
+    const Code head = grammar_.of_class(classes_->class_of(member));
+    if (const auto form = tiling_of(member); form && *form != std::vector{head}) {
+      grammar_.add(head, *form);
+      rewriter_.add_rule(head, *form);
+    }
+  }
+
+  /// Whether the text from one start reduces alike however its last tile is chosen.
+  bool check(std::span<const Occurrences::Home> homes) {
+    const WordView text = classes_->strings().symbols();
+    const std::uint32_t start = homes[0].begin;
+    states_.assign(1, 0);
+    for (std::uint32_t end = start + 1; end <= homes.back().end; ++end) {
+      const State state = rewriter_.read(states_.back(), text[end - 1]);
+      for (const auto& [begin, its_class] : occurrences_->ending_at(end)) {
+        if (begin < start) {
+          break;
+        }
+        if (rewriter_.read(states_[begin - start], forms_[its_class]) != state) {
+          return false;
+        }
+      }
+      states_.push_back(state);
+    }
+    return !too_many_states();
+  }
+
+  bool add_starts() {
+    std::vector<bool> added(shortest_.size());
+    const std::size_t count = classes_->strings().size();
+    for (std::size_t string = 0; string < count; ++string) {
+      const std::uint32_t its_class = classes_->class_of(classes_->whole(string));
+      if (!added[its_class]) {
+        const auto form = tiling_of(shortest_[its_class]);
+        if (!form) {
+          return false;
+        }
+        grammar_.add_start(*form);
+        added[its_class] = true;
+      }
+    }
+    return true;
+  }
+
+  const SubstringClasses* classes_;
+  const Occurrences* occurrences_;
+  ClassGrammar grammar_;
+  Rewriter rewriter_;
+  std::size_t most_rules_;
+  /// By class.
+  std::vector<std::uint32_t> shortest_;
+  Corpus forms_;
+  std::vector<State> states_;
+};
+
+}  // namespace langspan::detail

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace langspan::detail {
+
+/// A trie of sequences of numbers. Node 0 is the empty sequence.
+class Trie {
+ public:
+  static constexpr std::uint32_t absent = UINT32_MAX;
+  struct Node {
+    std::uint32_t parent = 0;
+    std::uint32_t label = 0;
+    std::uint32_t depth = 0;
+    /// For the owner's use.
+    std::uint32_t value = absent;
+  };
+
+  [[nodiscard]] std::size_t size() const { return nodes_.size(); }
+  Node& operator[](std::uint32_t node) { return nodes_[node]; }
+  const Node& operator[](std::uint32_t node) const { return nodes_[node]; }
+
+  /// The child, or 0.
+  [[nodiscard]] std::uint32_t find(std::uint32_t parent, std::uint32_t label) const {
+    return slots_[locate(parent, label)];
+  }
+
+  std::uint32_t insert(std::uint32_t parent, std::uint32_t label) {
+    std::uint32_t& slot = slots_[locate(parent, label)];
+    if (slot != 0) {
+      return slot;
+    }
+    const auto node = slot = static_cast<std::uint32_t>(nodes_.size());
+    nodes_.push_back({parent, label, nodes_[parent].depth + 1});
+    if (4 * nodes_.size() > slots_.size()) {
+      slots_.assign(2 * slots_.size(), 0);
+      for (std::uint32_t other = 1; other < nodes_.size(); ++other) {
+        slots_[locate(nodes_[other].parent, nodes_[other].label)] = other;
+      }
+    }
+    return node;
+  }
+
+ private:
+  [[nodiscard]] std::size_t locate(std::uint32_t parent, std::uint32_t label) const {
+    const std::size_t mask = slots_.size() - 1;
+    std::size_t at = ((parent * 0x9e3779b97f4a7c15U + label * 0xbf58476d1ce4e5b9U) >> 32U) & mask;
+    while (slots_[at] != 0 &&
+           (nodes_[slots_[at]].parent != parent || nodes_[slots_[at]].label != label)) {
+      at = (at + 1) & mask;
+    }
+    return at;
+  }
+
+  std::vector<Node> nodes_{Node{}};
+  std::vector<std::uint32_t> slots_ = std::vector<std::uint32_t>(64);
+};
+
+/// Reads a form from the left, and replaces a rule's body by its head as soon as it has seen it.
+/// A state stands for the reduced form of what was read, which so derives it. State 0 is empty.
+class Rewriter {
+ public:
+  using Code = std::uint32_t;
+  using State = std::uint32_t;
+
+  /// Makes all states void. No sequence of rules may lead from a code back to itself.
+  void add_rule(Code head, std::span<const Code> body) {
+    std::uint32_t node = 0;
+    for (std::size_t at = body.size(); at-- > 0;) {
+      node = reversed_bodies_.insert(node, body[at]);
+    }
+    reversed_bodies_[node].value = head;
+    states_ = {};
+  }
+
+  State read(State state, Code code) {
+    const State pushed = states_.insert(state, code);
+    if (states_[pushed].value == Trie::absent) {
+      const State reduced = reduce(pushed);
+      states_[pushed].value = reduced;
+    }
+    return states_[pushed].value;
+  }
+
+  State read(State state, std::span<const Code> form) {
+    for (const Code code : form) {
+      state = read(state, code);
+    }
+    return state;
+  }
+
+  [[nodiscard]] std::vector<Code> form(State state) const {
+    std::vector<Code> codes;
+    for (; state != 0; state = states_[state].parent) {
+      codes.push_back(states_[state].label);
+    }
+    std::ranges::reverse(codes);
+    return codes;
+  }
+
+  [[nodiscard]] std::size_t length(State state) const { return states_[state].depth; }
+  [[nodiscard]] std::size_t state_count() const { return states_.size(); }
+
+ private:
+  State reduce(State top) {
+    std::uint32_t node = 0;
+    for (State below = top; below != 0;) {
+      node = reversed_bodies_.find(node, states_[below].label);
+      if (node == 0) {
+        break;
+      }
+      below = states_[below].parent;
+      if (const Code head = reversed_bodies_[node].value; head != Trie::absent) {
+        below = top = states_.insert(below, head);
+        node = 0;
+      }
+    }
+    return top;
+  }
+
+  Trie reversed_bodies_;
+  Trie states_;
+};
+
+}  // namespace langspan::detail

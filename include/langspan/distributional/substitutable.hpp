@@ -1,0 +1,91 @@
+#pragma once
+
+// Clark and Eyraud's learner of substitutable context-free languages, and Yoshinaka's k,l variant.
+// The language is that of the grammar with a nonterminal [u] for each substring of the examples:
+//   [uv] -> [u][v]    [a] -> a    [u] -> [v] if u and v share a context    S -> [w] for an example
+//   w
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include <langspan/distributional/collapse.hpp>
+#include <langspan/distributional/online.hpp>
+#include <langspan/distributional/primes.hpp>
+#include <langspan/distributional/tilings.hpp>
+#include <langspan/grammar/reduce.hpp>
+
+namespace langspan {
+
+struct SubstitutableOptions {
+  /// Substrings are alike only if they also agree on their first k and their last l symbols.
+  std::size_t k = 0;
+  std::size_t l = 0;
+  /// Rebuild only at examples that are not yet generated, in the order given.
+  bool online = false;
+  /// Hears of a sign that the language is not substitutable.
+  CollapseHandler on_collapse{};
+  Progress progress{};
+};
+
+inline constexpr Limit example_length_limit{.what = "symbols in one example of a grammar",
+                                            .most = rule_length_limit.most,
+                                            .advice = "cut it into shorter examples"};
+
+namespace detail {
+
+/// The rules before reduction. Looks for absorption if there is a place to put it.
+inline Rules substitutable_rules(const Alphabet& alphabet, const Corpus& examples,
+                                 const SubstitutableOptions& options,
+                                 std::optional<Collapse>* collapse = nullptr) {
+  bool has_empty = false;
+  for (const WordView word : examples) {
+    example_length_limit.require(word.size());
+    has_empty = has_empty || word.empty();
+  }
+  const Corpus strings = sorted_from_the_end(examples, alphabet.size());
+  const SubstringClasses classes(strings, std::min(options.k, example_length_limit.most),
+                                 std::min(options.l, example_length_limit.most), options.progress);
+  const Occurrences occurrences(classes, options.progress);
+  std::optional<Rules> small = PrimeSearch(alphabet, classes, occurrences).run(options.progress);
+  Rules grammar = small ? std::move(*small)
+                        : TilingReader(alphabet, classes, occurrences).run(options.progress);
+  if (has_empty) {
+    grammar.rules.push_back({.head = grammar.start});
+  }
+  if (collapse != nullptr) {
+    *collapse = AbsorptionSearch(alphabet, classes).run();
+  }
+  return grammar;
+}
+
+}  // namespace detail
+
+inline Cfg learn_batch(const Sample& sample, const SubstitutableOptions& options) {
+  std::optional<Collapse> collapse;
+  Rules grammar = reduce(detail::substitutable_rules(sample.alphabet, sample.strings, options,
+                                                     options.on_collapse ? &collapse : nullptr),
+                         {.progress = options.progress});
+  if (options.on_collapse && !collapse) {
+    collapse = detail::find_lost_order(sample.strings, grammar, [&](const Corpus& some) {
+      return detail::substitutable_rules(sample.alphabet, some, options);
+    });
+  }
+  if (collapse) {
+    options.on_collapse(*collapse);
+  }
+  return Cfg(std::move(grammar));
+}
+
+/// A reduced grammar for the language that the examples give when substrings that share a context
+/// may replace each other.
+template <Examples Strings>
+Cfg learn_substitutable(Strings&& examples, const SubstitutableOptions& options = {}) {
+  return detail::learn_either_way(Sample(std::forward<Strings>(examples)), options);
+}
+
+inline Cfg learn_substitutable(const Sample& examples, const SubstitutableOptions& options = {}) {
+  return detail::learn_either_way(examples, options);
+}
+
+}  // namespace langspan

@@ -1,0 +1,119 @@
+#pragma once
+
+// Yoshinaka's learner of pD-substitutable multiple context-free languages. It is the substitutable
+// learner with tuples of up to p substrings for pieces, and rules of up to q nonterminals.
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <langspan/distributional/engine.hpp>
+#include <langspan/distributional/substitutable.hpp>
+
+namespace langspan {
+
+struct McfgOptions {
+  /// The most components of a nonterminal, and the most nonterminals in the body of a rule.
+  /// Reduction may join rules into longer ones.
+  std::size_t p = 2;
+  std::size_t q = 2;
+  /// Rebuild only at examples that are not yet generated, in the order given.
+  bool online = false;
+  /// Hears of a sign that the language is not substitutable.
+  CollapseHandler on_collapse{};
+  Progress progress{};
+};
+
+namespace detail {
+
+inline Rules mcfg_rules(const Alphabet& alphabet, const Corpus& strings,
+                        const McfgOptions& options) {
+  return read_off_grammar(alphabet, strings, {options.p, options.q}, SharedContext(),
+                          options.progress);
+}
+
+/// A few short examples often give a language that `keep_only_pumps` proves substitutable. If it
+/// holds the other examples they can add nothing, since the learner never leaves a substitutable
+/// language that holds its sample. So they need not be cut up, however long they are.
+inline std::optional<Rules> learn_from_few(const Alphabet& alphabet,
+                                           const std::vector<WordView>& sorted,
+                                           const McfgOptions& options) {
+  const Tuples tuples{options.p, options.q};
+  const auto cost_of = [&](std::span<const WordView> words) {
+    double sum = 0;
+    for (const WordView word : words) {
+      sum += word.size() > Tuples::longest_string ? 1e30 : tuples.estimate_splits(word.size());
+    }
+    return sum;
+  };
+  double budget = std::min(cost_of(sorted) / 4, 2e7);
+  std::vector<WordView> few;
+  for (std::size_t taken = 0; taken < sorted.size() && (budget -= cost_of(few)) > 0;) {
+    Rules grammar = mcfg_rules(alphabet, corpus_of(few), options);
+    simplify(grammar);
+    if (!keep_only_pumps(grammar)) {
+      for (const auto end = std::min(taken + taken / 2 + 1, sorted.size()); taken < end; ++taken) {
+        few.push_back(sorted[taken]);
+      }
+      continue;
+    }
+    const Parser parser(grammar);
+    const auto missing = std::ranges::find_if(sorted, [&](WordView word) {
+      options.progress.step("checking the examples", 0);
+      return !parser.recognizes(word);
+    });
+    if (missing == sorted.end()) {
+      return grammar;
+    }
+    few.push_back(*missing);
+  }
+  return std::nullopt;
+}
+
+}  // namespace detail
+
+inline Mcfg learn_batch(const Sample& sample, const McfgOptions& options) {
+  if (options.p == 0 || options.q == 0) {
+    throw InputError("an MCFG needs p and q of at least 1");
+  }
+  if (options.p == 1 && options.q > 1) {
+    return Mcfg(learn_batch(sample, SubstitutableOptions{.on_collapse = options.on_collapse,
+                                                         .progress = options.progress}));
+  }
+  const ReduceOptions reducing{.progress = options.progress};
+  const std::vector<WordView> sorted = detail::shortest_first(sample.strings);
+  if (auto proved = detail::learn_from_few(sample.alphabet, sorted, options)) {
+    return Mcfg(reduce(std::move(*proved), reducing));
+  }
+  const Corpus strings = detail::corpus_of(sorted);
+  Rules grammar = reduce(detail::mcfg_rules(sample.alphabet, strings, options), reducing);
+  if (options.on_collapse) {
+    // Substrings are tuples too, so their collapse is the grammar's.
+    const Corpus ends = detail::sorted_from_the_end(strings, sample.alphabet.size());
+    const detail::SubstringClasses classes(ends, 0, 0, options.progress);
+    auto collapse = detail::AbsorptionSearch(sample.alphabet, classes).run();
+    if (!collapse) {
+      collapse = detail::find_lost_order(strings, grammar, [&](const Corpus& some) {
+        return detail::mcfg_rules(sample.alphabet, some, options);
+      });
+    }
+    if (collapse) {
+      options.on_collapse(*collapse);
+    }
+  }
+  return Mcfg(std::move(grammar));
+}
+
+/// A reduced grammar for the language that the examples give when tuples that share a context may
+/// replace each other. Throws `LimitError`, before the work starts, if there are too many tuples.
+template <Examples Strings>
+Mcfg learn_mcfg(Strings&& examples, const McfgOptions& options = {}) {
+  return detail::learn_either_way(Sample(std::forward<Strings>(examples)), options);
+}
+
+inline Mcfg learn_mcfg(const Sample& examples, const McfgOptions& options = {}) {
+  return detail::learn_either_way(examples, options);
+}
+
+}  // namespace langspan

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include <langspan/core/corpus.hpp>
+
+namespace langspan {
+
+inline constexpr Limit sample_symbol_limit{.what = "symbols in the examples of a grammar",
+                                           .most = 200'000'000,
+                                           .advice = "learn from fewer examples"};
+inline constexpr Limit shared_context_limit{
+    .what = "substrings in shared contexts",
+    .most = 200'000'000,
+    .advice = "they grow as length^2: use shorter or fewer examples, or words as symbols"};
+
+namespace detail {
+
+/// Numbers distinct substrings of a corpus. It stores where each was first seen, and hashes any
+/// substring in constant time. Equal hashes are confirmed by comparing the text.
+class SubstringTable {
+ public:
+  static constexpr std::uint32_t absent = UINT32_MAX;
+  struct Place {
+    std::uint32_t string;
+    /// Into `Corpus::symbols`.
+    std::uint32_t offset;
+    std::uint32_t length;
+  };
+
+  explicit SubstringTable(const Corpus& strings) : strings_(&strings), text_(strings.symbols()) {
+    sample_symbol_limit.require(text_.size());
+    prefixes_.reserve(text_.size() + 1);
+    for (const Symbol symbol : text_) {
+      prefixes_.push_back(prefixes_.back() * base + mix(symbol + 1));
+    }
+    for (const WordView word : strings) {
+      while (powers_.size() <= word.size()) {
+        powers_.push_back(powers_.back() * base);
+      }
+    }
+  }
+
+  [[nodiscard]] std::size_t size() const { return places_.size(); }
+  [[nodiscard]] const Place& place(std::uint32_t id) const { return places_[id]; }
+  [[nodiscard]] WordView operator[](std::uint32_t id) const {
+    return text_.subspan(places_[id].offset, places_[id].length);
+  }
+  [[nodiscard]] std::size_t offset_of(std::size_t string) const {
+    return static_cast<std::size_t>((*strings_)[string].data() - text_.data());
+  }
+
+  [[nodiscard]] std::uint32_t hash(std::size_t offset, std::size_t length) const {
+    const std::uint64_t sum = prefixes_[offset + length] - prefixes_[offset] * powers_[length];
+    return static_cast<std::uint32_t>(((sum + length) * 0x9e3779b97f4a7c15U) >> 32U);
+  }
+
+  void prefetch(std::uint32_t hash) const {
+    __builtin_prefetch(&slots_[hash & (slots_.size() - 1)]);
+  }
+
+  [[nodiscard]] std::uint32_t find(std::size_t offset, std::size_t length,
+                                   std::uint32_t hash) const {
+    return slots_[locate(offset, length, hash)].id;
+  }
+
+  std::uint32_t intern(std::uint32_t string, std::size_t begin, std::size_t end) {
+    const auto offset = static_cast<std::uint32_t>(offset_of(string) + begin);
+    const auto length = static_cast<std::uint32_t>(end - begin);
+    const std::uint32_t its_hash = hash(offset, length);
+    Slot& slot = slots_[locate(offset, length, its_hash)];
+    if (slot.id != absent) {
+      return slot.id;
+    }
+    slot = {static_cast<std::uint32_t>(size()), its_hash};
+    places_.push_back({string, offset, length});
+    if (2 * size() > slots_.size()) {
+      grow();
+    }
+    return static_cast<std::uint32_t>(size() - 1);
+  }
+
+ private:
+  static constexpr std::uint64_t base = 0xd1342543de82ef95U;
+  struct Slot {
+    std::uint32_t id = absent;
+    std::uint32_t hash = 0;
+  };
+
+  [[nodiscard]] std::size_t locate(std::size_t offset, std::size_t length,
+                                   std::uint32_t its_hash) const {
+    const std::size_t mask = slots_.size() - 1;
+    for (std::size_t at = its_hash & mask;; at = (at + 1) & mask) {
+      const Slot& slot = slots_[at];
+      if (slot.id == absent ||
+          (slot.hash == its_hash && places_[slot.id].length == length &&
+           (places_[slot.id].offset == offset ||
+            std::ranges::equal((*this)[slot.id], text_.subspan(offset, length))))) {
+        return at;
+      }
+    }
+  }
+
+  void grow() {
+    std::vector<Slot> larger(2 * slots_.size());
+    for (const Slot& slot : slots_) {
+      std::size_t at = slot.hash & (larger.size() - 1);
+      while (slot.id != absent && larger[at].id != absent) {
+        at = (at + 1) & (larger.size() - 1);
+      }
+      larger[at] = slot.id != absent ? slot : larger[at];
+    }
+    slots_ = std::move(larger);
+  }
+
+  const Corpus* strings_;
+  WordView text_;
+  std::vector<std::uint64_t> prefixes_{0};
+  std::vector<std::uint64_t> powers_{1};
+  std::vector<Place> places_;
+  std::vector<Slot> slots_ = std::vector<Slot>(16);
+};
+
+}  // namespace detail
+
+}  // namespace langspan
