@@ -32,3 +32,13 @@ foreach(script ${scripts})
   cmake_path(GET script STEM name)
   add_test(NAME cli_${name} COMMAND bash ${script} $<TARGET_FILE:langspan>)
 endforeach()
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+file(GLOB pages CONFIGURE_DEPENDS ../README.md ../docs/*.md)
+set(snippets ${CMAKE_CURRENT_SOURCE_DIR}/docs/snippets.py)
+add_custom_command(OUTPUT doc_snippets.cpp DEPENDS ${snippets} ${pages}
+  COMMAND Python3::Interpreter ${snippets} write doc_snippets.cpp)
+add_executable(doc_snippets ${CMAKE_CURRENT_BINARY_DIR}/doc_snippets.cpp)
+target_compile_options(doc_snippets PRIVATE -O0 -Wno-unused -Wno-shadow)
+target_link_libraries(doc_snippets PRIVATE langspan::io)
+add_test(NAME docs COMMAND Python3::Interpreter ${snippets} run $<TARGET_FILE_DIR:langspan>)

@@ -23,6 +23,8 @@ struct Rejection {
   std::string detail{};
   /// The index of the symbol where it breaks, if there is such a place.
   std::optional<std::size_t> position{};
+  /// Where there is none, the symbols that the rule is about.
+  Word symbols{};
 
   [[nodiscard]] std::string message() const { return detail.empty() ? rule : rule + "; " + detail; }
 

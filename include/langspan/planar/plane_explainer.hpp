@@ -74,7 +74,8 @@ class PlaneExplainer {
     if (absent != nullptr &&
         (broken == texts_.size() || feature(*absent).symbols().size() <= level(broken))) {
       return {.rule = geometry_->label(feature(*absent)) + " = 0",
-              .detail = unequal_sides(absent->value, 0, point.denominator)};
+              .detail = unequal_sides(absent->value, 0, point.denominator),
+              .symbols = {feature(*absent).symbols().begin(), feature(*absent).symbols().end()}};
     }
     if (broken == texts_.size()) {
       return abridged(hard_->equation(hard_->broken_column(point.row)), point);
@@ -84,14 +85,17 @@ class PlaneExplainer {
       return abridged(equation, point);
     }
     Integer left;
+    Word symbols;
     for (const auto& term : equation) {
+      std::ranges::copy(feature(term).symbols(), std::back_inserter(symbols));
       if (is_on_left(term)) {
         left += term.value * algebra::value_at(point.row, term.column);
       }
     }
     return {
         .rule = texts_[broken],
-        .detail = unequal_sides(left, left - algebra::dot(equation, point.row), point.denominator)};
+        .detail = unequal_sides(left, left - algebra::dot(equation, point.row), point.denominator),
+        .symbols = std::move(symbols)};
   }
 
  private:
