@@ -4,5 +4,6 @@
 
 #include <langspan/io/files.hpp>
 #include <langspan/io/formats/names.hpp>
+#include <langspan/io/matrix_output.hpp>
 #include <langspan/io/models.hpp>
 #include <langspan/io/verdict_rows.hpp>

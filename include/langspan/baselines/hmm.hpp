@@ -177,7 +177,7 @@ class Hmm final : public StochasticLanguage {
   }
 };
 
-template <Examples Strings>
+template <Examples Strings = std::initializer_list<std::string_view>>
 Hmm learn_hmm(Strings&& examples, const BaselineOptions& options = {}) {
   const detail::WeightedWords data(as_source(examples));
   return detail::EmTrainer<Hmm>(data, options).train();

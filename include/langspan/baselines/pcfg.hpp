@@ -200,7 +200,7 @@ class Pcfg final : public StochasticLanguage {
   }
 };
 
-template <Examples Strings>
+template <Examples Strings = std::initializer_list<std::string_view>>
 Pcfg learn_pcfg(Strings&& examples, const BaselineOptions& options = {}) {
   const detail::WeightedWords data(as_source(examples));
   std::uint64_t splits = 0;

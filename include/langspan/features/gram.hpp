@@ -173,12 +173,13 @@ class Gram {
   std::optional<Corpus> columns_;  // in the rows' alphabet; empty for a square matrix
 };
 
-template <Examples Strings>
+template <Examples Strings = std::initializer_list<std::string_view>>
 GramMatrix<double> gram(Strings&& strings, const AnyKernel& kernel) {
   return Gram(Sample(std::forward<Strings>(strings)), kernel).matrix();
 }
 
-template <Examples Rows, Examples Columns>
+template <Examples Rows = std::initializer_list<std::string_view>,
+          Examples Columns = std::initializer_list<std::string_view>>
 GramMatrix<double> gram(Rows&& rows, Columns&& columns, const AnyKernel& kernel) {
   return Gram(Sample(std::forward<Rows>(rows)), Sample(std::forward<Columns>(columns)), kernel)
       .matrix();

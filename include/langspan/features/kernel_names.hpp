@@ -112,6 +112,11 @@ inline AnyFeatureMap parse_one_map(std::string_view text) {
 /// Reads a name such as "parikh+subsequence:2" or "gap-weighted-plus:2:1/2".
 inline AnyFeatureMap parse_feature_map(std::string_view name) {
   kernel_name_limit.require(name.size());
+  if (name.find_first_of("*()") != std::string_view::npos) {
+    throw InputError("kernel " + quote(name, '\'') +
+                     " is not a sum of feature maps; products and normalize() are for Gram "
+                     "matrices and kernel PCA (--method kpca)");
+  }
   const auto parts = detail::split_at(name, '+');
   AnyFeatureMap sum = detail::parse_one_map(parts[0]);
   for (std::size_t i = 1; i < parts.size(); ++i) {

@@ -175,7 +175,7 @@ class Support final : public Language {
 };
 
 /// With `StrictlyLocal`, `StrictlyPiecewise` or a `StringExtension`, this is Heinz's learner.
-template <Examples Strings>
+template <Examples Strings = std::initializer_list<std::string_view>>
 Support learn_support(Strings&& examples, const AnyFeatureMap& map) {
   Interner<std::uint32_t> features;
   std::size_t chunks = 0;

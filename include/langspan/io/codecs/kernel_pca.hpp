@@ -1,0 +1,93 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include <langspan/features/kernel_expressions.hpp>
+#include <langspan/io/codecs/reals.hpp>
+#include <langspan/planar/pca_plane.hpp>
+
+namespace langspan::io {
+
+/// The fields of `KernelPcaDefinition`, with only the lower triangle of the factor.
+struct KernelPcaCodec {
+  using Kind = KernelPca;
+  static constexpr std::string_view kind = "kpca";
+
+  static Json save(const KernelPca& model) {
+    const KernelPcaDefinition& plane = model.definition();
+    if (plane.kernel.kernel_name().empty()) {
+      throw InputError(
+          "a model with a kernel of your own cannot be saved: only the kernels of parse_kernel can "
+          "be read back");
+    }
+    Json saved{{"kernel", plane.kernel.kernel_name()},
+               {"examples", plane.examples},
+               {"eigenvalues", plane.eigenvalues},
+               {"axes", plane.axes},
+               {"centre", plane.centre}};
+    Json& basis = saved["basis"] = Json::array();
+    for (const WordView word : plane.basis) {
+      basis.push_back(Word(word.begin(), word.end()));
+    }
+    if (const auto& cut = plane.truncation) {
+      saved["truncation"] = {{"mean", cut->mean},
+                             {"mean_square", cut->mean_square},
+                             {"threshold", cut->threshold},
+                             {"trace", cut->trace},
+                             {"missed", cut->missed}};
+      return saved;
+    }
+    Json& factor = saved["factor"] = Json::array();
+    for (std::size_t i = 0; i < model.dimension(); ++i) {
+      const double* row = &plane.factor[i * model.dimension()];
+      factor.push_back(std::vector(row, row + i + 1));
+    }
+    return saved;
+  }
+
+  static KernelPca load(const Field& saved, Alphabet alphabet) {
+    KernelPcaDefinition plane{.kernel = parse_kernel(saved["kernel"].text()),
+                              .alphabet = std::move(alphabet),
+                              .examples = saved["examples"].whole<std::uint64_t>(1),
+                              .eigenvalues = load_reals(saved["eigenvalues"]),
+                              .axes = load_reals(saved["axes"]),
+                              .centre = load_reals(saved["centre"])};
+    for (const Field& word : saved["basis"].items()) {
+      plane.basis.add(word.word(plane.alphabet));
+    }
+    if (saved.has("truncation")) {
+      const Field cut = saved["truncation"];
+      cut.require(cut["threshold"].real() >= 0, "has a negative threshold");
+      plane.truncation = {load_reals(cut["mean"]), cut["mean_square"].real(),
+                          cut["threshold"].real(), cut["trace"].real(), cut["missed"].real()};
+      return KernelPca(std::move(plane));
+    }
+    const std::size_t m = plane.eigenvalues.size();
+    saved["axes"].require(plane.axes.size() == m * m, "has the wrong length");
+    for (const Field& row : saved["factor"].items(m)) {
+      const std::size_t start = plane.factor.size();
+      for (const Field& value : row.items(start / m + 1)) {
+        plane.factor.push_back(value.real());
+      }
+      plane.factor.resize(start + m);
+    }
+    return KernelPca(std::move(plane));
+  }
+
+  static Json describe(const KernelPca& model) {
+    const KernelPcaDefinition& plane = model.definition();
+    Json described{{"kernel", plane.kernel.kernel_name()},
+                   {"rank", model.dimension() + 1},
+                   {"dimension", model.dimension()},
+                   {"examples", plane.examples},
+                   {"eigenvalues", plane.eigenvalues}};
+    if (const auto& cut = plane.truncation) {
+      described["greatest_distance"] = std::sqrt(cut->threshold);
+      described["missed_variance"] = cut->missed;
+    }
+    return described;
+  }
+};
+
+}  // namespace langspan::io
