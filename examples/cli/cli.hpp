@@ -147,6 +147,8 @@ std::pair<Input, Input> open_labelled(const std::vector<std::string>& paths,
                                       const Arguments& arguments, const io::SavedModel& saved);
 /// Those of --names, and for other ids the `remembered` ones.
 io::Names read_names(const Arguments& arguments, const io::Names& remembered = {});
+/// Says so if --names was given and none of its ids is a symbol of the model.
+void warn_of_useless_names(const Arguments& arguments, const io::SavedModel& saved);
 
 // models.cpp
 

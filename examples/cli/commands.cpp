@@ -174,6 +174,7 @@ io::SavedModel learn_model(const Method& method, Training& training) {
   if (training.input.strings) {
     saved.input = training.input.settings;
   }
+  warn_of_useless_names(training.arguments, saved);
   return saved;
 }
 

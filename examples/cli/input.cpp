@@ -22,7 +22,7 @@ class AnnouncedFiles final : public Source {
     });
     if (!std::exchange(announced_, true) && team_.share.count == 1) {
       const io::InputSettings& settings = files_.settings();
-      const bool events = settings.columns || settings.lifecycle;
+      const bool events = files_.has_event_logs();
       const std::string words = events ? "events" : "words";
       say("read " + count_of(count, events ? "case" : "string") + " of " +
           (settings.tokens == Tokens::words ? words : "characters") + ", with " +
@@ -105,6 +105,13 @@ io::Names read_names(const Arguments& arguments, const io::Names& remembered) {
       arguments.has("--names") ? io::read_names(arguments.text("--names")) : io::Names{};
   names.insert(remembered.begin(), remembered.end());
   return names;
+}
+
+void warn_of_useless_names(const Arguments& arguments, const io::SavedModel& saved) {
+  const auto known = [&](const auto& entry) { return saved.model.alphabet().find(entry.first) != no_symbol; };
+  if (arguments.has("--names") && std::ranges::none_of(saved.names, known)) {
+    say(arguments.text("--names") + ": no id in its first column is a symbol of the model");
+  }
 }
 
 const Source& Training::examples() {

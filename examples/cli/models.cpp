@@ -13,6 +13,7 @@ io::SavedModel load_model(const std::string& path) { return io::load(path); }
 io::SavedModel load_model(const Arguments& arguments) {
   io::SavedModel saved = io::load(arguments.text("MODEL"));
   saved.names = read_names(arguments, saved.names);
+  warn_of_useless_names(arguments, saved);
   if (!saved.names.empty()) {
     const io::Renaming renaming(saved.names, saved.model.alphabet());
     saved.model = io::renamed(saved.model, renaming);

@@ -164,7 +164,7 @@ TEST_CASE("names are read with any usual separator") {
   const TemporaryFolder folder;
   for (const char* text :
        {"5\topen, wide\n22\tshut\n", "Names\n5,\"open, wide\"\r\n\r\n\"22\",shut,extra",
-        "5 open, wide\n22   shut\n", "5 = open, wide\n22;shut\n"}) {
+        "# ids\n# and names\n5 open, wide\n22   shut\n", "5 = open, wide\n22=shut\n"}) {
     CHECK(io::read_names(folder.file("n", text)) == io::Names{{"5", "open, wide"}, {"22", "shut"}});
   }
   CHECK_THROWS_WITH(io::read_names(folder.file("n", "5 a\n5 b\n")), mentions("n:2: "));

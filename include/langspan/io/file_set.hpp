@@ -40,10 +40,11 @@ struct FileSet {
                        " and " + quote(options.columns->event));
     }
     choose_tokens(options, remembered.has_value());
-    load_cases(options.progress);
+    load_cases(options.progress, remembered.has_value());
   }
 
   [[nodiscard]] bool has(Format format) const { return std::ranges::count(formats, format) > 0; }
+  [[nodiscard]] bool has_event_logs() const { return has(Format::table) || has(Format::xes); }
 
  private:
   void choose_columns(const std::optional<Columns>& given) {
@@ -73,7 +74,7 @@ struct FileSet {
   }
 
   void choose_tokens(const InputOptions& options, bool remembered) {
-    const bool events = has(Format::table) || has(Format::xes);
+    const bool events = has_event_logs();
     if (options.tokens) {
       if (events && *options.tokens == Tokens::chars) {
         throw InputError("--tokens chars does not fit an event log, whose symbols are its events");
@@ -94,7 +95,7 @@ struct FileSet {
     }
   }
 
-  void load_cases(const Progress& progress) {
+  void load_cases(const Progress& progress, bool remembered) {
     TableReader table_reader(settings, progress);
     XesReader xes_reader(progress);
     for (std::size_t i = 0; i < files.size(); ++i) {
@@ -104,11 +105,11 @@ struct FileSet {
         xes_reader.read(files[i]);
       }
     }
-    if (has(Format::xes) && !settings.lifecycle) {
+    if (!remembered) {
       settings.lifecycle = xes_reader.lifecycle_varies();
     }
     tables = std::move(table_reader).finish();
-    logs = std::move(xes_reader).finish(settings.lifecycle.value_or(false));
+    logs = std::move(xes_reader).finish(settings.lifecycle);
   }
 };
 

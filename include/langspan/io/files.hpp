@@ -29,6 +29,7 @@ class Files final : public Source {
       : Files(std::make_shared<detail::FileSet>(paths, options, remembered), options, true) {}
 
   [[nodiscard]] const InputSettings& settings() const { return set_->settings; }
+  [[nodiscard]] bool has_event_logs() const { return set_->has_event_logs(); }
 
   /// The strings with that label. Every file must have labels.
   [[nodiscard]] Files labelled(Labels labels) const {
@@ -113,10 +114,11 @@ class Files final : public Source {
     const Format format = set_->formats[extent.file];
     // A table may only continue the cases of another.
     const bool exempt = !extent.is_whole() || format == Format::table;
-    std::string complaint = set_->files[extent.file].name() + ": the file is empty";
+    std::string complaint = "the file is empty";
     if (format == Format::abbadingo && labels_ != Labels::any) {
-      complaint += labels_ == Labels::positive ? " of positive strings" : " of negative strings";
+      complaint = labels_ == Labels::positive ? "no string is labelled 1" : "no string is labelled 0";
     }
+    complaint.insert(0, set_->files[extent.file].name() + ": ");
     return [read = open(extent), found = exempt, complaint](detail::Block& block) mutable {
       const bool more = read(block);
       found = found || (more && holds_a_string(block));

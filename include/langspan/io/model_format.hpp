@@ -43,7 +43,7 @@ inline Json save_settings(const InputSettings& input) {
     saved["date_order"] = date_order_names[static_cast<std::size_t>(*input.date_order)];
   }
   if (input.lifecycle) {
-    saved["lifecycle"] = *input.lifecycle;
+    saved["lifecycle"] = true;
   }
   return saved;
 }

@@ -49,7 +49,7 @@ inline void require_mergeable(const SavedModel& first, const SavedModel& second)
   if (first.input.keep_empty != second.input.keep_empty) {
     throw InputError("only one of the models was learned with --keep-empty");
   }
-  if (first.input.lifecycle.value_or(false) != second.input.lifecycle.value_or(false)) {
+  if (first.input.lifecycle != second.input.lifecycle) {
     throw InputError("only one of the models has XES lifecycle transitions in its event names");
   }
 }
@@ -68,7 +68,6 @@ inline SavedModel merge(std::span<const SavedModel> shards) {
     whole.input.columns = whole.input.columns ? whole.input.columns : shard.input.columns;
     whole.input.date_order =
         whole.input.date_order ? whole.input.date_order : shard.input.date_order;
-    whole.input.lifecycle = whole.input.lifecycle ? whole.input.lifecycle : shard.input.lifecycle;
     whole.names.insert(shard.names.begin(), shard.names.end());
   }
   if (models.size() > 1) {

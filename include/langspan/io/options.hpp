@@ -58,8 +58,8 @@ struct InputSettings {
   bool keep_empty = false;
   std::optional<Columns> columns{};
   std::optional<DateOrder> date_order{};
-  /// Whether XES events are named "activity+transition". Empty if there was no XES file.
-  std::optional<bool> lifecycle{};
+  /// Whether XES events are named "activity+transition".
+  bool lifecycle = false;
 
   bool operator==(const InputSettings&) const = default;
 };

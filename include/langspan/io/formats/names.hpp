@@ -1,7 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <string>
-#include <vector>
 
 #include <langspan/io/bytes/input_file.hpp>
 #include <langspan/io/formats/csv.hpp>
@@ -10,21 +11,20 @@
 namespace langspan::io {
 namespace detail {
 
-/// The line's id and name, or fewer cells. The mark after the id is the line's delimiter.
-inline std::vector<std::string> split_id_and_name(std::string_view line) {
-  const std::size_t closing = line.starts_with('"') ? line.find('"', 1) : 0;
-  const std::size_t gap = line.find_first_of(" \t;,|=", closing);
-  const std::size_t mark = line.find('\t') != std::string_view::npos
-                               ? line.find('\t')
-                               : line.find_first_not_of(' ', gap);
-  if (mark == std::string_view::npos) {
-    return {std::string(line)};
+/// The mark that follows the id on most lines; a space if there is none.
+inline char delimiter_of_names(const InputFile& file) {
+  constexpr std::string_view marks = "\t;,|= ";
+  std::array<std::size_t, marks.size()> votes{};
+  Lines lines(file.open(), file.name());
+  while (const auto line = lines.next()) {
+    const std::size_t closing = line->starts_with('"') ? line->find('"', 1) : 0;
+    const std::size_t after = line->find_first_not_of(' ', line->find_first_of(marks, closing));
+    if (after != std::string_view::npos) {
+      const bool tabs = line->find('\t') != std::string_view::npos;
+      ++votes[tabs ? 0 : std::min(marks.find((*line)[after]), marks.size() - 1)];
+    }
   }
-  if (std::string_view("\t;,|=").find(line[mark]) != std::string_view::npos) {
-    return split_cells(line, line[mark]);
-  }
-  std::string scratch;
-  return {std::string(line.substr(0, gap)), std::string(squeezed(line.substr(mark), scratch))};
+  return marks[static_cast<std::size_t>(std::ranges::max_element(votes) - votes.begin())];
 }
 
 }  // namespace detail
@@ -33,16 +33,31 @@ inline std::vector<std::string> split_id_and_name(std::string_view line) {
 /// A title or header does no harm: it names an id that no string holds.
 inline Names read_names(const std::string& path) {
   const detail::InputFile file(path);
+  file.keep(true);
+  const char delimiter = detail::delimiter_of_names(file);
   detail::Lines lines(file.open(), file.name());
   Names names;
-  while (const auto line = lines.next()) {
-    const auto cells = detail::split_id_and_name(*line);
-    if (cells.size() == 1 && !names.empty()) {
-      lines.fail(quote(cells[0]) + " has no name after it");
+  const auto add = [&](std::string_view id, std::string_view rest) {
+    std::string scratch;
+    const std::string_view name = detail::squeezed(rest, scratch);
+    if (id.starts_with("# ") || (id == "#" && delimiter == ' ') || (name.empty() && names.empty())) {
+      return;  // a comment or title
     }
-    if (cells.size() > 1 && !cells[1].empty() &&
-        names.try_emplace(cells[0], cells[1]).first->second != cells[1]) {
-      lines.fail(quote(cells[0]) + " already has the name " + quote(names[cells[0]]));
+    if (name.empty()) {
+      lines.fail(quote(id) + " has no name after it");
+    }
+    if (const std::string& held = names.emplace(id, name).first->second; held != name) {
+      lines.fail(quote(id) + " already has the name " + quote(held));
+    }
+  };
+  if (delimiter == ' ') {
+    while (auto line = lines.next()) {
+      const std::string_view id = detail::take_word(*line);
+      add(id, *line);
+    }
+  } else {
+    for (detail::CsvParser row(delimiter); row.read_row(lines, file.name()) > 0;) {
+      add(row[0], row[1]);
     }
   }
   if (names.empty()) {
