@@ -12,7 +12,7 @@
 #include <vector>
 
 #include <langspan/features/kernel_expressions.hpp>
-#include <langspan/kernel_pca.hpp>
+#include <langspan/planar/kernel_pca.hpp>
 
 namespace {
 

@@ -13,7 +13,7 @@
 #include <langspan/baselines/table1.hpp>
 #include <langspan/core/check.hpp>
 #include <langspan/features/kernel_expressions.hpp>
-#include <langspan/kernel_pca.hpp>
+#include <langspan/planar/kernel_pca.hpp>
 #include <langspan/planar/span.hpp>
 
 namespace {

@@ -5,7 +5,7 @@
 
 #include <langspan/features/kernel_expressions.hpp>
 #include <langspan/io/matrix_output.hpp>
-#include <langspan/kernel_pca.hpp>
+#include <langspan/planar/kernel_pca.hpp>
 
 #include "cli.hpp"
 

@@ -7,14 +7,11 @@
 #include <langspan/core/check.hpp>
 #include <langspan/core/sample.hpp>
 #include <langspan/distributional/substitutable_mcfg.hpp>
-#include <langspan/features/gram.hpp>
 #include <langspan/features/kernel.hpp>
-#include <langspan/features/kernel_expressions.hpp>
 #include <langspan/features/kernel_names.hpp>
 #include <langspan/grammar/grammar.hpp>
 #include <langspan/grammar/prune.hpp>
 #include <langspan/planar/dual_plane.hpp>
-#include <langspan/planar/pca_plane.hpp>
 #include <langspan/planar/plane_operations.hpp>
 #include <langspan/planar/sample_size.hpp>
 #include <langspan/planar/support.hpp>

@@ -5,7 +5,7 @@
 #include <langspan/io/codecs/kernel_pca.hpp>
 #include <langspan/io/codecs/support.hpp>
 #include <langspan/io/model_format.hpp>
-#include <langspan/kernel_pca.hpp>
+#include <langspan/planar/kernel_pca.hpp>
 
 #include "support/catch.hpp"
 #include "support/strings.hpp"

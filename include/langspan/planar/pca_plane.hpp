@@ -1,6 +1,6 @@
 #pragma once
 
-// The language that kernel PCA learns. The learner is in <langspan/kernel_pca.hpp>.
+// The language that kernel PCA learns. The learner is in kernel_pca.hpp.
 
 #include <algorithm>
 #include <cmath>

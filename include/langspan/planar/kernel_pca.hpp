@@ -1,7 +1,6 @@
 #pragma once
 
-// Kernel PCA: section 5.1 of "Languages as hyperplanes". This is the one header that includes
-// Eigen, and langspan.hpp leaves it out so that other programs do not wait for Eigen to compile.
+// Kernel PCA: section 5.1 of "Languages as hyperplanes".
 
 #include <algorithm>
 #include <numeric>
