@@ -12,6 +12,9 @@
 #include <langspan/grammar/grammar.hpp>
 #include <langspan/grammar/prune.hpp>
 #include <langspan/planar/dual_plane.hpp>
+#include <langspan/planar/learn.hpp>
+#include <langspan/planar/merge.hpp>
+#include <langspan/planar/pca_plane.hpp>
 #include <langspan/planar/plane_operations.hpp>
 #include <langspan/planar/sample_size.hpp>
 #include <langspan/planar/support.hpp>

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+namespace langspan::choice {
+
+/// The largest rate that would give so few failures at least one time in twenty (Clopper and
+/// Pearson's one-sided bound).
+inline double upper_bound_95(std::uint64_t failures, std::uint64_t trials) {
+  if (failures >= trials) {
+    return 1;
+  }
+  const auto k = static_cast<double>(failures);
+  const auto n = static_cast<double>(trials);
+  const auto at_most_k = [&](double rate) {
+    double term = std::exp(std::lgamma(n + 1) - std::lgamma(k + 1) - std::lgamma(n - k + 1) +
+                           k * std::log(rate) + (n - k) * std::log1p(-rate));
+    double sum = 0;
+    for (std::uint64_t i = failures; term > sum * 1e-12; --i) {
+      const auto count = static_cast<double>(i);
+      sum += term;
+      term *= count * (1 - rate) / ((n - count + 1) * rate);
+    }
+    return sum;
+  };
+  double low = k / n;
+  double high = 1;
+  for (int step = 0; step < 60; ++step) {
+    const double middle = (low + high) / 2;
+    (at_most_k(middle) > 0.05 ? low : high) = middle;
+  }
+  return high;
+}
+
+}  // namespace langspan::choice
