@@ -9,7 +9,7 @@
 #include <langspan/distributional/substitutable_mcfg.hpp>
 #include <langspan/features/kernel.hpp>
 #include <langspan/features/kernel_names.hpp>
-#include <langspan/grammar/grammar.hpp>
+#include <langspan/grammar/export.hpp>
 #include <langspan/grammar/prune.hpp>
 #include <langspan/planar/dual_plane.hpp>
 #include <langspan/planar/learn.hpp>

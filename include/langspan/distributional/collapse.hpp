@@ -4,6 +4,7 @@
 // prove it, so these are warnings.
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -120,8 +121,11 @@ class AbsorptionSearch {
     const WordView word = classes_->members()[member];
     const bool left_alike = classes_->class_of(left) == own;
     const bool right_alike = classes_->class_of(right) == own;
-    if ((!left_alike && !right_alike) || commute(word.first(cut), word.subspan(cut))) {
+    if (commute(word.first(cut), word.subspan(cut))) {
       return std::nullopt;
+    }
+    if (!left_alike && !right_alike) {
+      return word.size() == 2 ? examine_swap(member, left, right) : std::nullopt;
     }
     if (left_alike && right_alike) {
       if (has_example_[own] || 2 * text_share_[own] > classes_->strings().symbols().size()) {
@@ -136,6 +140,29 @@ class AbsorptionSearch {
                     {member, left_alike ? left : right, added});
     }
     return std::nullopt;
+  }
+
+  /// For a member of two symbols.
+  std::optional<Collapse> examine_swap(std::uint32_t member, std::uint32_t left,
+                                       std::uint32_t right) {
+    const std::uint32_t own = classes_->class_of(member);
+    const std::uint32_t first = classes_->class_of(left);
+    const std::uint32_t second = classes_->class_of(right);
+    const WordView text = classes_->strings().symbols();
+    if (first == second || has_example_[own] ||
+        2 * (text_share_[first] + text_share_[second]) <= text.size()) {
+      return std::nullopt;
+    }
+    const WordView word = classes_->members()[member];
+    work_ += text.size() / 64;
+    const auto place = std::ranges::search(text, std::array{word[1], word[0]});
+    const std::uint32_t swapped =
+        place.empty() ? SubstringTable::absent : find(place.begin() - text.begin(), 2);
+    if (swapped == SubstringTable::absent || classes_->class_of(swapped) != own) {
+      return std::nullopt;
+    }
+    return report(text_of(member) + " replaces " + text_of(swapped) + ", so order is lost",
+                  {member, swapped});
   }
 
   /// Whether both repeat one string. In a language such as (ab)ⁿ, pieces absorb each other
@@ -183,24 +210,27 @@ class AbsorptionSearch {
   std::size_t work_ = 0;
 };
 
-/// The pairs (x, y) of symbols that each come in runs, with every x before every y in every
-/// example.
+/// The pairs (x, y) of symbols that each come in runs and are in half of the examples, with every x
+/// before every y in every example.
 inline std::vector<std::pair<Symbol, Symbol>> ordered_runs(const Corpus& strings,
                                                            std::size_t alphabet_size) {
   std::uint64_t doubled = 0;
   std::vector<std::uint64_t> earlier(alphabet_size);
+  std::vector<std::size_t> holders(alphabet_size);
   for (const WordView word : strings) {
     std::uint64_t seen = 0;
     for (std::size_t at = 0; at < word.size(); ++at) {
       doubled |= at > 0 && word[at] == word[at - 1] ? Lookaround::mask_of(word[at]) : 0;
       earlier[word[at]] |= seen;
+      holders[word[at]] += (seen & Lookaround::mask_of(word[at])) == 0 ? 1 : 0;
       seen |= Lookaround::mask_of(word[at]);
     }
   }
   std::vector<std::pair<Symbol, Symbol>> pairs;
   for (Symbol x = 0; x < alphabet_size; ++x) {
     for (Symbol y = 0; y < alphabet_size; ++y) {
-      if (((doubled & earlier[y]) >> x & (doubled & ~earlier[x]) >> y & 1U) != 0) {
+      if (2 * std::min(holders[x], holders[y]) >= strings.size() &&
+          ((doubled & earlier[y]) >> x & (doubled & ~earlier[x]) >> y & 1U) != 0) {
         pairs.emplace_back(x, y);
       }
     }
@@ -240,8 +270,10 @@ inline std::optional<Collapse> find_lost_order(const Corpus& strings, const Rule
   while (count < causes.size() && !shows(std::span(causes).first(count))) {
     count *= 2;
   }
+  // Each try learns again, so a sign that only many examples show is not traced further.
+  const std::size_t most_tries = count <= 64 ? 64 : 0;
   causes.resize(std::min(count, causes.size()));
-  for (std::size_t at = causes.size(), tries = 0; at > 0 && tries < 64; ++tries) {
+  for (std::size_t at = causes.size(), tries = 0; at > 0 && tries < most_tries; ++tries) {
     const std::size_t run = causes.size() > 8 && tries % 2 == 0 ? (at + 1) / 2 : 1;
     std::vector<WordView> fewer = causes;
     fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(at - run),

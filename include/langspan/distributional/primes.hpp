@@ -26,7 +26,6 @@ class PrimeSearch {
       : classes_(&classes),
         occurrences_(&occurrences),
         grammar_(alphabet, classes.class_count()),
-        most_rules_(200 + 2 * alphabet.size()),
         shortest_(classes.class_count(), none) {}
 
   /// Nothing if the proof fails.
@@ -55,7 +54,7 @@ class PrimeSearch {
   /// class prime.
   bool guess_rules(const Progress& progress) {
     const SubstringTable& members = classes_->members();
-    std::size_t longest = 0;
+    std::size_t longest = 1;
     for (const WordView word : classes_->strings()) {
       longest = std::max(longest, word.size());
     }
@@ -66,6 +65,8 @@ class PrimeSearch {
     });
     // Each class's reduced form, and how many rules there were when it was found.
     std::vector<std::pair<State, std::size_t>> known(shortest_.size(), {0, SIZE_MAX});
+    // Apart from lists of words, the grammar that we hope for is small.
+    const std::size_t most_mismatches = 300 + 2 * by_length[1].size();
     std::size_t mismatches = 0;
     for (std::size_t length = 1; length <= longest; ++length) {
       progress.step("looking for a small grammar", length, longest);
@@ -81,7 +82,7 @@ class PrimeSearch {
           add_rule(member);
           ++mismatches;
         }
-        if (mismatches > most_rules_ || too_many_states()) {
+        if (mismatches > most_mismatches || too_many_states()) {
           return false;
         }
       }
@@ -165,7 +166,6 @@ class PrimeSearch {
   const Occurrences* occurrences_;
   ClassGrammar grammar_;
   Rewriter rewriter_;
-  std::size_t most_rules_;
   /// By class.
   std::vector<std::uint32_t> shortest_;
   Corpus forms_;

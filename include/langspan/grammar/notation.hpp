@@ -14,6 +14,14 @@
 #include <langspan/core/utf8.hpp>
 #include <langspan/grammar/validate.hpp>
 
+namespace langspan {
+
+inline constexpr Limit grammar_text_limit{.what = "bytes in a written grammar",
+                                          .most = std::uint64_t{1} << 28U,
+                                          .advice = "build the rules in a program instead"};
+
+}  // namespace langspan
+
 namespace langspan::detail {
 
 struct GrammarToken {
@@ -85,10 +93,12 @@ class NotationReader {
  public:
   /// Without `tokens`, symbols are characters if every terminal is one, else words.
   Rules read(std::string_view text, std::optional<Tokens> tokens) {
+    grammar_text_limit.require(text.size());
     std::vector<std::vector<GrammarToken>> lines;
     try {
       for (text.remove_prefix(text.starts_with("\xef\xbb\xbf") ? 3 : 0); !text.empty(); ++line_) {
         const std::size_t end = std::min(text.find('\n'), text.size());
+        require_utf8(text.substr(0, end));
         lines.push_back(grammar_tokens(text.substr(0, end)));
         text.remove_prefix(std::min(end + 1, text.size()));
         declare_head(lines.back());
@@ -109,6 +119,16 @@ class NotationReader {
 
  private:
   using Kind = GrammarToken::Kind;
+
+  static void require_utf8(std::string_view line) {
+    while (!line.empty()) {
+      const std::size_t length = code_point_length(line);
+      if (length == 0 || line[0] == '\0') {
+        throw InputError("the text is not UTF-8");
+      }
+      line.remove_prefix(length);
+    }
+  }
 
   void choose_tokens(std::optional<Tokens> tokens) {
     bool characters = true;

@@ -15,7 +15,7 @@ namespace langspan {
 struct ReduceOptions {
   /// Bounds the searches, in parser steps; the default is about a tenth of a second. Less effort
   /// can only leave more rules.
-  std::uint64_t effort = 20'000'000;
+  std::uint64_t effort = 10'000'000;
   Progress progress{};
 };
 
@@ -117,7 +117,7 @@ inline void sort_rules(Rules& grammar) {
 inline void shrink(Rules& grammar, const ReduceOptions& options) {
   Effort effort{options.effort};
   // One pass costs about this much a rule; a pass that cannot finish is not worth starting.
-  if (grammar.rules.size() > effort.left / 500) {
+  if (grammar.rules.size() > effort.left / 1000) {
     return;
   }
   for (std::size_t before = SIZE_MAX; effort.left > 0 && grammar_size(grammar) < before;) {

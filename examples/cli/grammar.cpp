@@ -1,0 +1,159 @@
+// parse, generate, prune and import.
+
+#include <iostream>
+
+#include <langspan/core/check.hpp>
+#include <langspan/grammar/prune.hpp>
+#include <langspan/io/bytes/input_file.hpp>
+
+#include "cli.hpp"
+
+namespace langspan::cli {
+namespace {
+
+const Mcfg& grammar_in(const io::SavedModel& saved, const Arguments& arguments) {
+  const Mcfg* grammar = saved.model.as<Mcfg>();
+  if (grammar == nullptr) {
+    throw InputError(arguments.text("MODEL") +
+                     ": this command needs a grammar; learn one with --method substitutable");
+  }
+  return *grammar;
+}
+
+Model narrowest_model(const Mcfg& grammar) {
+  return grammar.rules().context_free() ? Model(Cfg(grammar)) : Model(grammar);
+}
+
+int run_parse(const Arguments& arguments) {
+  const io::SavedModel saved = load_model(arguments);
+  const Mcfg& grammar = grammar_in(saved, arguments);
+  const Input input = open_input(arguments.list("FILE"), arguments, saved);
+  input.strings->scan_as(grammar.alphabet(), [&](const Chunk& chunk, const WaitForTurn& turn) {
+    std::string rows;
+    for (std::size_t i = 0; i < chunk.strings.size(); ++i) {
+      const auto tree = grammar.derivation_of(chunk.strings[i]);
+      rows.append(tree ? "accept\t" : "reject\t").append(chunk.origin(i)).append("\t");
+      rows +=
+          tree ? tree->brackets() : why_not(grammar, {chunk.strings[i], chunk.alphabet}).message();
+      rows += '\n';
+    }
+    turn();
+    std::cout << rows << std::flush;
+  });
+  return 0;
+}
+
+int run_generate(const Arguments& arguments) {
+  const bool all = arguments.has("--all");
+  if (all && (!arguments.has("--max-length") || arguments.has("--seed"))) {
+    throw InputError("--all needs --max-length, and takes no --seed");
+  }
+  GenerateOptions options{.seed = arguments.whole("--seed", 0)};
+  if (arguments.has("--max-length")) {
+    options.longest = arguments.whole("--max-length", 0);
+  }
+  const std::uint64_t count = arguments.whole("--count", all ? UINT64_MAX : 10);
+  const io::SavedModel saved = load_model(arguments);
+  const Mcfg& grammar = grammar_in(saved, arguments);
+  std::uint64_t written = 0;
+  const auto write = [&](WordView word) {
+    if (written++ % 1024 == 0) {
+      Progress{.stop = progress().stop}.step("", 0);
+    }
+    std::cout << grammar.alphabet().spell(word) << '\n';
+  };
+  if (!all) {
+    grammar.generate(count, options, write);
+    return 0;
+  }
+  const Sample strings = grammar.enumerate(options.longest.value_or(0), progress());
+  for (std::size_t i = 0; i < std::min<std::uint64_t>(count, strings.size()); ++i) {
+    write(strings[i]);
+  }
+  return 0;
+}
+
+int run_prune(const Arguments& arguments) {
+  const std::uint64_t longest = arguments.whole("--max-length", 0);
+  io::SavedModel saved =
+      arguments.has("--output") ? load_model(arguments.text("MODEL")) : load_model(arguments);
+  if (arguments.has("--output")) {
+    require_writable(arguments.text("--output"), {arguments.text("MODEL")});
+  }
+  saved.model = narrowest_model(prune(grammar_in(saved, arguments), longest, progress()));
+  if (arguments.has("--output")) {
+    save_model(arguments.text("--output"), saved);
+  } else {
+    std::cout << saved.model;
+  }
+  return 0;
+}
+
+int run_import(const Arguments& arguments) {
+  const std::optional<Tokens> tokens = read_input_options(arguments).tokens;
+  require_writable(arguments.text("--output"), {arguments.text("GRAMMAR")});
+  const io::detail::InputFile file(arguments.text("GRAMMAR"));
+  const std::string text = file.read_all(grammar_text_limit);
+  const auto read = [&] {
+    try {
+      return Mcfg(text, tokens);
+    } catch (const InputError& error) {
+      throw InputError(file.name() + ": " + error.what());
+    }
+  };
+  const Mcfg grammar = read();
+  const Alphabet& alphabet = grammar.alphabet();
+  const bool characters = alphabet.tokens() == Tokens::chars;
+  save_model(arguments.text("--output"),
+             {.model = narrowest_model(grammar),
+              .input = {.tokens = alphabet.tokens(),
+                        .trim = characters && !tokens && alphabet.find(" ") == no_symbol &&
+                                alphabet.find("\t") == no_symbol,
+                        .keep_empty = arguments.has("--keep-empty")}});
+  say("read " + count_of(grammar.rule_count(), "rule") + " over " +
+      (characters ? "characters" : "words"));
+  return 0;
+}
+
+const Registered<Command> parse_command(
+    {.name = "parse",
+     .help = "Write a derivation tree for each string, or why it has none",
+     .examples = {"langspan parse grammar.json sentences.txt"},
+     .options = {{"MODEL", "", "A saved grammar", true},
+                 {"FILE", "", "Strings to parse; - is standard input", true, true}},
+     .reads_strings = true,
+     .run = run_parse});
+
+const Registered<Command> generate_command(
+    {.name = "generate",
+     .help = "Write random strings of a grammar, or all its short ones",
+     .examples = {"langspan generate grammar.json -n 100 --seed 7",
+                  "langspan generate grammar.json --all --max-length 8"},
+     .options = {{"MODEL", "", "A saved grammar", true},
+                 {"-n,--count", "N", "How many strings (default 10)"},
+                 {"--seed", "S", "The same seed gives the same strings (default 0)"},
+                 {"--max-length", "L", "The most symbols (default: the shortest string's + 100)"},
+                 {"--all", "", "Every string up to --max-length, shortest first"}},
+     .run = run_generate});
+
+const Registered<Command> prune_command(
+    {.name = "prune",
+     .help = "Print a grammar without the rules that no short string needs",
+     .examples = {"langspan prune grammar.json --max-length 10"},
+     .options = {{"MODEL", "", "A saved grammar", true},
+                 {"--max-length", "L", "Keep every string of up to this many symbols", true},
+                 {"-o,--output", "MODEL", "Save the pruned grammar instead"}},
+     .run = run_prune});
+
+const Registered<Command> import_command(
+    {.name = "import",
+     .help = "Make a model of a grammar written by hand, in the notation of `show`",
+     .examples = {"echo 'S -> a S b | c' | langspan import - -o grammar.json"},
+     .options = {{"GRAMMAR", "", "A text file; - is standard input", true},
+                 {"-o,--output", "MODEL", "Where to save the model", true},
+                 {"--tokens", "T", "chars or words (default: chars if every terminal is one)"},
+                 {"--keep-empty", "", "Read a blank line as the empty string when checking"}},
+     .run = run_import});
+
+}  // namespace
+}  // namespace langspan::cli
