@@ -31,34 +31,60 @@ Number parse_number(std::string_view key, std::string_view text, Number least, N
 
 using Declared = std::map<std::string, CLI::Option*>;
 
+constexpr std::size_t help_column = 30;
+
+/// Breaks a description into lines that fit beside the names.
+std::string wrapped(const std::string& text) {
+  std::string lines;
+  std::size_t width = 0;
+  for (const std::string& word : words(text)) {
+    const bool full = help_column + width + word.size() >= 100;
+    if (!lines.empty()) {
+      lines += full ? '\n' : ' ';
+    }
+    lines += word;
+    width = (full ? 0 : width) + word.size() + 1;
+  }
+  return lines;
+}
+
 CLI::Option* declare(CLI::App& app, const Option& option) {
   if (option.name.starts_with('-') && option.value.empty()) {
-    return app.add_flag(option.name)->description(option.help)->disable_flag_override();
+    return app.add_flag(option.name)->description(wrapped(option.help))->disable_flag_override();
   }
-  CLI::Option* const added = app.add_option(option.name, CLI::callback_t(), option.help);
+  CLI::Option* const added = app.add_option(option.name, CLI::callback_t(), wrapped(option.help));
   added->type_name(option.value)->required(option.required);
   return option.repeats ? added->expected(1, -1)->allow_extra_args()->take_all() : added;
 }
 
-/// Adds each method's options once, under a heading that lists the methods that take it.
+/// Adds each method's options once, with what they mean to each method. Returns help on methods.
 std::string declare_methods(CLI::App& app, Declared& declared) {
-  std::string help = "Methods:\n";
-  std::map<std::string, std::string> takers;
+  std::string methods = "Methods:\n";
+  std::map<std::string, std::map<std::string, std::string>> takers;  // by option and its help
   for (const auto& [name, method] : Registered<Method>::all()) {
-    help += "  " + name + std::string(28 - std::min<std::size_t>(name.size(), 26), ' ') +
-            method.help + '\n';
+    std::string start = "  " + name + ' ';
+    std::istringstream help(wrapped(method.help));
+    for (std::string line; std::getline(help, line); start.clear()) {
+      start.resize(std::max(start.size(), help_column), ' ');
+      methods.append(start).append(line).append("\n");
+    }
     for (const Option& option : method.options) {
-      std::string& list = takers[option.key()];
-      if (list.empty()) {
-        declared[option.key()] = declare(app, option)->required(false);
+      if (!declared.contains(option.key())) {
+        declared[option.key()] = declare(app, option)->required(false)->group("Options of methods");
       }
-      list += (list.empty() ? "" : ", ") + name.substr(0, name.find('['));
+      std::string& list = takers[option.key()][option.help];
+      list += (list.empty() ? "[" : ", ") + name.substr(0, name.find('['));
     }
   }
-  for (const auto& [key, list] : takers) {
-    declared[key]->group("Options of " + list);
+  for (const auto& [key, meanings] : takers) {
+    std::string description;
+    for (const auto& [help, list] : meanings) {
+      description +=
+          (description.empty() ? "" : "\n") + wrapped(std::string(list).append("] ").append(help));
+    }
+    declared[key]->description(description);
   }
-  return help + '\n';
+  return methods + '\n';
 }
 
 Declared declare_command(CLI::App& app, const Command& command) {
@@ -84,6 +110,8 @@ Declared declare_command(CLI::App& app, const Command& command) {
 int parse_and_run(int count, const char* const* words) {
   CLI::App app("Learns a language from good examples, and checks new strings against it.",
                "langspan");
+  app.get_formatter()->column_width(help_column);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.set_version_flag("--version", "langspan " LANGSPAN_VERSION);
   const auto& commands = Registered<Command>::all();
   const auto chosen = count > 1 ? commands.find(words[1]) : commands.end();
@@ -95,7 +123,7 @@ int parse_and_run(int count, const char* const* words) {
     throw InputError(quote(words[1]) + " is not a command; see langspan --help");
   } else {
     for (const auto& [name, command] : commands) {
-      app.add_subcommand(name, command.help)->group("Commands");
+      app.add_subcommand(name, wrapped(command.help))->group("Commands");
     }
     app.footer(
         "Examples:\n  langspan learn examples.txt -o model.json\n  langspan show model.json\n"

@@ -87,7 +87,7 @@ class Files final : public Source {
   [[nodiscard]] detail::BlockReader open(const detail::Extent& extent) const {
     const detail::InputFile& file = set_->files[extent.file];
     const Format format = set_->formats[extent.file];
-    const auto share_out = [](auto reader) {
+    const auto share_out = [](const auto& reader) {
       return [reader](detail::Block& block) { return reader->next(block); };
     };
     if (format == Format::table || format == Format::xes) {
@@ -116,7 +116,8 @@ class Files final : public Source {
     const bool exempt = !extent.is_whole() || format == Format::table;
     std::string complaint = "the file is empty";
     if (format == Format::abbadingo && labels_ != Labels::any) {
-      complaint = labels_ == Labels::positive ? "no string is labelled 1" : "no string is labelled 0";
+      complaint =
+          labels_ == Labels::positive ? "no string is labelled 1" : "no string is labelled 0";
     }
     complaint.insert(0, set_->files[extent.file].name() + ": ");
     return [read = open(extent), found = exempt, complaint](detail::Block& block) mutable {

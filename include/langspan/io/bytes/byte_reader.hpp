@@ -21,21 +21,26 @@ inline std::size_t read_fully(const ByteReader& read, std::span<char> bytes) {
   return size;
 }
 
-/// Up to `count` of the first bytes, which `read` will still deliver.
-inline std::string peek(ByteReader& read, std::size_t count) {
-  std::string head(count, '\0');
-  head.resize(read_fully(read, head));
-  read = [rest = std::move(read), head, at = std::size_t{0},
-          ended = head.size() < count](std::span<char> bytes) mutable -> std::size_t {
-    if (at == head.size()) {
-      return ended ? 0 : rest(bytes);
-    }
-    const std::size_t copied = head.copy(bytes.data(), bytes.size(), at);
-    at += copied;
-    return copied;
-  };
-  return head;
-}
+/// Reads the first bytes ahead of time, and then delivers them with the rest.
+class PeekingReader {
+ public:
+  PeekingReader(ByteReader read, std::size_t count) : rest_(std::move(read)), head_(count, '\0') {
+    head_.resize(read_fully(rest_, head_));
+  }
+
+  [[nodiscard]] const std::string& head() const { return head_; }
+
+  std::size_t operator()(std::span<char> bytes) {
+    const std::size_t copied = head_.copy(bytes.data(), bytes.size(), delivered_);
+    delivered_ += copied;
+    return copied > 0 ? copied : rest_(bytes);
+  }
+
+ private:
+  ByteReader rest_;
+  std::string head_;
+  std::size_t delivered_ = 0;
+};
 
 /// `Limit::require`, with the place in front of the message.
 inline void require_at(const std::string& place, const Limit& limit, std::uint64_t value) {

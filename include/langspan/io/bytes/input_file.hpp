@@ -95,10 +95,7 @@ class InputFile {
   [[nodiscard]] bool is_kept() const { return pipe_ && pipe_->is_kept(); }
 
   /// Not for pipes.
-  [[nodiscard]] bool is_packed() const {
-    ByteReader read = open_raw();
-    return starts_packed(read);
-  }
+  [[nodiscard]] bool is_packed() const { return starts_packed({open_raw(), 2}); }
 
   /// The bytes as they are stored, from `offset` on.
   [[nodiscard]] ByteReader open_raw(std::size_t offset = 0) const {
@@ -114,8 +111,8 @@ class InputFile {
 
   /// The contents, from the start.
   [[nodiscard]] ByteReader open() const {
-    ByteReader read = open_raw();
-    return starts_packed(read) ? gunzip(std::move(read), name_) : read;
+    const PeekingReader read(open_raw(), 2);
+    return starts_packed(read) ? gunzip(read, name_) : read;
   }
 
   [[nodiscard]] std::string read_all(const Limit& limit) const {
@@ -134,8 +131,8 @@ class InputFile {
   }
 
  private:
-  [[nodiscard]] bool starts_packed(ByteReader& read) const {
-    const std::string head = peek(read, 2);
+  [[nodiscard]] bool starts_packed(const PeekingReader& read) const {
+    const std::string& head = read.head();
     return head == "\x1f\x8b" || (head.size() < 2 && path_.ends_with(".gz"));
   }
 

@@ -40,7 +40,8 @@ inline Names read_names(const std::string& path) {
   const auto add = [&](std::string_view id, std::string_view rest) {
     std::string scratch;
     const std::string_view name = detail::squeezed(rest, scratch);
-    if (id.starts_with("# ") || (id == "#" && delimiter == ' ') || (name.empty() && names.empty())) {
+    if (id.starts_with("# ") || (id == "#" && delimiter == ' ') ||
+        (name.empty() && names.empty())) {
       return;  // a comment or title
     }
     if (name.empty()) {

@@ -121,11 +121,12 @@ struct ByteVectors<true> {
 /// Writes `base` plus the place of each set bit, and perhaps seven more values; returns the end.
 [[gnu::always_inline]] inline std::uint32_t* list_bits(std::uint64_t mask, std::uint32_t base,
                                                        std::uint32_t* places) {
+  constexpr std::uint64_t top = std::uint64_t{1} << 63U;  // spares a test for zero
   std::uint32_t* const end = places + std::popcount(mask);
   for (; places < end; places += 8) {  // eight at once, for a branch that can be predicted
 #pragma GCC unroll 8
     for (std::size_t i = 0; i < 8; ++i) {
-      places[i] = base + static_cast<std::uint32_t>(std::countr_zero(mask));
+      places[i] = base + static_cast<std::uint32_t>(std::countr_zero(mask | top));
       mask &= mask - 1;
     }
   }

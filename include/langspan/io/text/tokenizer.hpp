@@ -130,8 +130,7 @@ class Tokenizer {
 
   template <class Vectors>
   [[gnu::always_inline]] void read_words() {
-    const char separator = block_->splitting == Splitting::words ? ' ' : '\t';
-    const std::uint8_t highest_stop = separator == ' ' ? ' ' : ' ' - 1;
+    const std::uint8_t highest_stop = block_->splitting == Splitting::words ? ' ' : ' ' - 1;
     for (std::size_t base = 0; base < text_.size(); base = std::max(base + window, cursor_.byte)) {
       const std::size_t size = std::min(window, text_.size() - base);
       std::uint32_t* last = stops_.data();
@@ -140,7 +139,8 @@ class Tokenizer {
                          static_cast<std::uint32_t>(at), last);
       }
       for (const std::uint32_t* stop = stops_.data(); stop != last;) {
-        stop = look_up_words(separator, stop, last);
+        stop = words_.holds_only_tiny_words() ? look_up_words<true>(stop, last)
+                                              : look_up_words<false>(stop, last);
         if (stop != last) {
           take_unusual_word(*stop);
         }
@@ -152,43 +152,46 @@ class Tokenizer {
   }
 
   /// Takes cached words up to the first stop with anything else before it or in it; returns it.
-  [[gnu::always_inline]] const std::uint32_t* look_up_words(char separator,
-                                                            const std::uint32_t* stop,
+  template <bool Tiny>
+  [[gnu::always_inline]] const std::uint32_t* look_up_words(const std::uint32_t* stop,
                                                             const std::uint32_t* last) {
+    constexpr std::uint64_t whitespace = (std::uint64_t{1} << 32U) | (0b11111U << 9U);
     const char* const text = text_.data();
     Symbol* const symbols = strings.storage().symbols.data();
-    std::size_t* const ends = strings.storage().ends.data();
+    std::size_t* line_start = &strings.storage().ends[cursor_.string];
     const WordCache::View cache = words_.view();
-    const std::uint64_t usual =
-        (std::uint64_t{1} << static_cast<unsigned>(separator)) | (1U << '\n');
-    auto [at, symbol, string] = cursor_;
+    std::size_t at = cursor_.byte;
+    std::size_t symbol = cursor_.symbol;
     for (; stop != last; ++stop) {
       const std::size_t end = *stop;
       const auto mark = static_cast<unsigned char>(text[end]);
-      const Symbol found = cache.find(text + at, end - at, *known_);
-      if (found == no_symbol || ((usual >> mark) & 1U) == 0) [[unlikely]] {
+      if (((whitespace >> mark) & 1U) == 0) [[unlikely]] {
         break;
       }
-      symbols[symbol++] = found;
-      ends[string + 1] = symbol;
-      string += mark == '\n' ? 1 : 0;
+      const Symbol found = cache.find<Tiny>(text + at, end - at, *known_);
+      if (found != no_symbol) [[likely]] {
+        symbols[symbol++] = found;
+      } else if (end > at || symbol == *line_start) {
+        break;
+      }
+      line_start[1] = symbol;
+      line_start += mark == '\n' ? 1 : 0;
       at = end + 1;
     }
+    const auto string = static_cast<std::size_t>(line_start - strings.storage().ends.data());
     cursor_ = {.byte = at, .symbol = symbol, .string = string};
     return stop;
   }
 
-  /// A word that is empty, is not cached, or has another mark after it.
+  /// A word that is not cached or has a control character after it, or a line's first whitespace.
   [[gnu::noinline]] void take_unusual_word(std::size_t end) {
     const std::string_view word = text_.substr(cursor_.byte, end - cursor_.byte);
-    Symbol symbol = words_.view().find(word.data(), word.size(), *known_);
-    if (!is_space(text_[end]) || (symbol == no_symbol && !is_plain_ascii(word))) {
+    if (!is_space(text_[end]) || !is_plain_ascii(word)) {
       finish_unusual_line(end);
       return;
     }
     if (!word.empty()) {
-      symbol = symbol == no_symbol ? symbol_of(word) : symbol;
-      strings.storage().symbols[cursor_.symbol++] = symbol;
+      strings.storage().symbols[cursor_.symbol++] = symbol_of(word);
     }
     cursor_.byte = end + 1;
     if (text_[end] == '\n') {

@@ -30,8 +30,13 @@ class WordCache {
     const Slot* slots;
     unsigned shift;
 
+    /// `Tiny` is for a cache that `holds_only_tiny_words`.
+    template <bool Tiny>
     [[gnu::always_inline]] [[nodiscard]] Symbol find(const char* word, std::size_t size,
                                                      const Alphabet& alphabet) const {
+      if constexpr (Tiny) {
+        return size <= 8 ? slots[locate({.first = short_key(word, size).first})].symbol : no_symbol;
+      }
       if (size <= short_size) [[likely]] {
         return slots[locate(short_key(word, size))].symbol;
       }
@@ -41,8 +46,12 @@ class WordCache {
                  : no_symbol;
     }
 
+    [[gnu::always_inline]] [[nodiscard]] std::size_t home(Key key) const {
+      return (key.first * golden + key.second * 0xbf58476d1ce4e5b9U) >> shift;
+    }
+
     [[gnu::always_inline]] [[nodiscard]] std::size_t locate(Key key) const {
-      std::size_t at = ((key.first + key.second * 0xbf58476d1ce4e5b9U) * golden) >> shift;
+      std::size_t at = home(key);
       while (slots[at].key != key && slots[at].symbol != no_symbol) [[unlikely]] {
         at = (at + 1) & (UINT64_MAX >> shift);
       }
@@ -51,18 +60,21 @@ class WordCache {
   };
 
   [[nodiscard]] View view() const { return {.slots = slots_.data(), .shift = shift_}; }
+  [[nodiscard]] bool holds_only_tiny_words() const { return longest_ <= 8; }
 
   void add(std::string_view word, Symbol symbol) {
+    longest_ = std::max(longest_, word.size());
     std::array<char, short_size> padded{};
     word.copy(padded.data(), padded.size());
     insert({.key = word.size() <= short_size ? short_key(padded.data(), word.size())
                                              : long_key(word.data(), word.size()),
             .symbol = symbol});
-    // A collision costs a wrong branch, so a small table is kept nearly empty.
-    if (used_ * (slots_.size() < 16384 ? 16 : 2) > slots_.size()) {
+    // A collision costs a wrong branch, so a table grows to avoid any while that is cheap.
+    while (2 * used_ > slots_.size() || (collided_ && slots_.size() < 16384)) {
       const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(2 * slots_.size()));
       --shift_;
       used_ = 0;
+      collided_ = false;
       for (const Slot& slot : old) {
         if (slot.symbol != no_symbol) {
           insert(slot);
@@ -102,14 +114,18 @@ class WordCache {
   }
 
   void insert(const Slot& entry) {
-    Slot& slot = slots_[view().locate(entry.key)];
+    const std::size_t at = view().locate(entry.key);
+    collided_ = collided_ || at != view().home(entry.key);
+    Slot& slot = slots_[at];
     used_ += slot.symbol == no_symbol ? 1 : 0;
     slot = entry;
   }
 
-  std::vector<Slot> slots_ = std::vector<Slot>(1024);
-  unsigned shift_ = 64 - 10;
+  std::vector<Slot> slots_ = std::vector<Slot>(256);
+  unsigned shift_ = 64 - 8;
   std::size_t used_ = 0;
+  std::size_t longest_ = 0;
+  bool collided_ = false;
 };
 
 }  // namespace langspan::io::detail
