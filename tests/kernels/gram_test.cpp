@@ -123,6 +123,32 @@ TEST_CASE("each route agrees with the features, at every vector width") {
   }
 }
 
+TEST_CASE("dense arrays agree with the features, also for rows with new symbols") {
+  Sample sample = random_sample(6, "abc", 43, 30);
+  const Alphabet known = sample.alphabet;
+  const Corpus words = sample.strings;
+  sample.add("abzcazbcbbca");
+  const Texts columns(words, known);
+  const Texts rows = Texts(sample.strings, sample.alphabet).slice(41, 3);
+  for (const std::size_t bytes : {16, 32, 64}) {
+    cap_vector_bytes(bytes);
+    for (const GapWeighted& map : {GapWeighted(1, 0.5), GapWeighted(3, 1), GapWeighted(4, 0.75)}) {
+      std::vector<double> direct(rows.size() * columns.size());
+      detail::DenseSubsequenceColumns(map.k(), map.lambda().convert_to<double>(),
+                                      columns)({rows, 43, direct.data(), 43});
+      std::vector<double> chosen(direct.size());
+      std::vector<double> squares(rows.size());
+      AnyKernel(map).columns(columns, 1000).fill({rows, 43, chosen.data(), 43, squares.data()});
+      CHECK(std::ranges::equal(chosen, direct, close));
+      CHECK(close(squares[2], by_definition(map, rows[2], rows[2]).convert_to<double>()));
+      for (std::size_t at = 0; at < direct.size(); at += 4) {
+        const Rational expected = by_definition(map, rows[at / 43], columns[at % 43]);
+        CHECK(close(direct[at], expected.convert_to<double>()));
+      }
+    }
+  }
+}
+
 TEST_CASE("kernels add, multiply, scale and normalise") {
   const auto value = [](const AnyKernel& kernel) {
     return exact_kernel_value(kernel, "aab", "ab");

@@ -9,7 +9,7 @@
 namespace langspan {
 
 inline constexpr Limit kernel_nesting_limit{
-    .what = "levels of parentheses in a kernel's name", .most = 16, .advice = "use fewer"};
+    .what = "levels of parentheses in a kernel's name", .most = 8, .advice = "use fewer"};
 
 namespace detail {
 

@@ -61,6 +61,13 @@ struct GramTile {
 
   [[nodiscard]] std::span<double> row(std::size_t i) const { return {values + i * stride, width}; }
 
+  void fill_with(double value) const {
+    for (std::size_t i = 0; i < rows.size() && width > 0; ++i) {
+      std::fill_n(values + i * stride, width, value);
+    }
+    std::fill_n(squares, squares == nullptr ? 0 : rows.size(), value);
+  }
+
   [[nodiscard]] GramTile slice(std::size_t first, std::size_t count) const {
     return {rows.slice(first, count), width, width == 0 ? values : values + first * stride, stride,
             squares == nullptr ? nullptr : squares + first};

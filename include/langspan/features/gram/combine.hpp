@@ -49,12 +49,12 @@ struct Multiply {
 template <KernelOperation Operation>
 GramColumns combine_columns(const GramColumns& left, const GramColumns& right) {
   return {[=](const GramTile& tile) {
+            left.fill(tile);
             const std::size_t height = tile.rows.size();
             Buffer<double> values(height * tile.width);
             std::vector<double> squares(tile.squares == nullptr ? 0 : height);
             const GramTile other{tile.rows, tile.width, values.data(), tile.width,
                                  squares.empty() ? nullptr : squares.data()};
-            left.fill(tile);
             right.fill(other);
             for (std::size_t i = 0; i < height; ++i) {
               const std::span<double> row = tile.row(i);
@@ -99,12 +99,7 @@ inline KernelRoutes constant_routes(const Rational& value) {
             if (!value.is_zero() && real < DBL_MIN) {
               throw LimitError("a kernel's constant underflows a double; use exact values");
             }
-            return {[=](const GramTile& tile) {
-              for (std::size_t i = 0; i < tile.rows.size(); ++i) {
-                std::ranges::fill(tile.row(i), real);
-              }
-              std::fill_n(tile.squares, tile.squares == nullptr ? 0 : tile.rows.size(), real);
-            }};
+            return {[=](const GramTile& tile) { tile.fill_with(real); }};
           },
           [=](const Texts&, std::size_t) -> ExactColumns {
             return [=](const Text&, std::span<Rational> row) { std::ranges::fill(row, value); };

@@ -47,7 +47,7 @@ struct SchemaProgram {
 
 /// Slides a window along each diagonal. `count` is D_k, and its last term is 2^matches.
 inline Integer exact_schema_kernel(WordView s, WordView t, std::size_t k) {
-  require_feasible(s.size(), t.size(), 100);
+  exact_pair_work_limit.require(s.size() * t.size() * k);
   Integer total;
   const auto diagonal = [&](WordView x, WordView y) {
     Integer count;
@@ -82,6 +82,9 @@ Number common_subsequences(WordView s, WordView t, std::size_t k) {
   const std::size_t m = t.size();
   k = std::min({k, s.size(), m});
   require_feasible(s.size(), m, k);
+  if constexpr (!std::floating_point<Number>) {
+    exact_pair_work_limit.require(s.size() * m * k);
+  }
   std::vector<Number> waiting((k + 1) * m);
   std::vector<std::size_t> previous(m);  // the last position before j with its symbol, or 0
   std::unordered_map<Symbol, std::size_t> latest;
@@ -91,17 +94,18 @@ Number common_subsequences(WordView s, WordView t, std::size_t k) {
     previous[j] = std::exchange(entry->second, j);
   }
   Number total(0);
-  std::vector<Number> ended(m + 1);  // in this row, before position j
+  std::vector<Number> ended(m);  // in this row, before position j
   for (const Symbol symbol : s) {
     for (std::size_t l = k; l-- > 0;) {
+      Number so_far(0);
       for (std::size_t j = 0; j < m; ++j) {
-        waiting[(l + 1) * m + j] += ended[j] - ended[previous[j]];
-        ended[j + 1] = ended[j];
+        ended[j] = so_far;
+        waiting[(l + 1) * m + j] += so_far - ended[previous[j]];
         if (t[j] == symbol) {
-          ended[j + 1] += std::exchange(waiting[l * m + j], Number(0));
+          so_far += std::exchange(waiting[l * m + j], Number(0));
         }
       }
-      total += ended[m];
+      total += so_far;
     }
   }
   return total;

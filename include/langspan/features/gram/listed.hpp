@@ -5,13 +5,11 @@
 
 #include <algorithm>
 #include <memory>
-#include <numeric>
 #include <vector>
 
 #include <langspan/core/threads.hpp>
 #include <langspan/features/feature_map.hpp>
-#include <langspan/features/gram/columns.hpp>
-#include <langspan/features/gram/multiply.hpp>
+#include <langspan/features/gram/dense_strips.hpp>
 
 namespace langspan::detail {
 
@@ -34,6 +32,7 @@ class ListedColumns {
         ++uses[id];
       }
     }
+    std::size_t dense_count = 0;
     slots_.assign(uses.size(), no_symbol);
     starts_.resize(uses.size() + 1);
     const auto count = static_cast<double>(columns.size());
@@ -41,26 +40,23 @@ class ListedColumns {
       // A vector multiplication costs about as much as 1/25 of a scattered one.
       const double share = static_cast<double>(uses[id]) / count;
       const bool dense = share > 0.2 && uses[id] > 2;
-      slots_[id] = dense ? static_cast<std::uint32_t>(dense_count_++) : no_symbol;
+      slots_[id] = dense ? static_cast<std::uint32_t>(dense_count++) : no_symbol;
       starts_[id + 1] = starts_[id] + (dense ? 0 : uses[id]);
       cost_ += dense ? 0.025 : 0.7 * share * share;
     }
-    store(batches, columns.size());
+    dense_ = DenseStrips(dense_count, columns.size());
+    store(batches);
   }
 
   [[nodiscard]] double cost() const { return cost_; }
 
   void operator()(const GramTile& tile) const {
-    const std::size_t height = std::clamp<std::size_t>(1'000'000 / (dense_count_ + 1), 1, 64);
-    for (std::size_t first = 0; first < tile.rows.size(); first += height) {
-      fill_band(tile.slice(first, height));
+    for (std::size_t first = 0; first < tile.rows.size(); first += dense_.height()) {
+      fill_band(tile.slice(first, dense_.height()));
     }
   }
 
  private:
-  /// The dense matrix is stored in strips of this many columns.
-  static constexpr std::size_t strip = 32;
-
   struct Batch {
     std::vector<std::uint32_t> ids;
     std::vector<double> values;
@@ -109,8 +105,7 @@ class ListedColumns {
     return batches;
   }
 
-  void store(std::vector<Batch>& batches, std::size_t count) {
-    dense_.resize((count + strip - 1) / strip * strip * dense_count_);
+  void store(std::vector<Batch>& batches) {
     holders_.resize(starts_.back());
     values_.resize(starts_.back());
     std::vector<std::size_t> next = starts_;
@@ -122,8 +117,7 @@ class ListedColumns {
             holders_[next[id]] = column;
             values_[next[id]++] = batch.values[at];
           } else {
-            dense_[(column / strip * dense_count_ + slots_[id]) * strip + column % strip] =
-                batch.values[at];
+            dense_.at(slots_[id], column) = batch.values[at];
           }
         }
       }
@@ -132,7 +126,7 @@ class ListedColumns {
   }
 
   void fill_band(const GramTile& tile) const {
-    std::vector<double> dense(tile.rows.size() * dense_count_);
+    std::vector<double> dense(tile.rows.size() * dense_.features());
     double* dense_row = nullptr;
     Entries sparse;
     Interner<std::uint32_t> unshared;  // features of no column, which matter only to squares
@@ -149,7 +143,7 @@ class ListedColumns {
       }
     };
     for (std::size_t i = 0; i < tile.rows.size(); ++i) {
-      dense_row = dense.data() + i * dense_count_;
+      dense_row = dense.data() + i * dense_.features();
       sparse.clear();
       if (unshared.size() > 100'000) {
         unshared = {};
@@ -157,11 +151,10 @@ class ListedColumns {
       lister_(tile.rows[i], sink);
       const double square = multiply_sparse(sparse, tile.row(i));
       if (tile.squares != nullptr) {
-        tile.squares[i] =
-            std::inner_product(dense_row, dense_row + dense_count_, dense_row, square);
+        tile.squares[i] = square;
       }
     }
-    add_dense(dense, tile);
+    dense_.add_products(dense.data(), tile);
   }
 
   /// Overwrites the row, and returns the entries' squared norm. Summing in order of id makes the
@@ -178,35 +171,21 @@ class ListedColumns {
       }
       square += value * value;
       if (id < ids_.size()) {
-        for (std::size_t at = starts_[id]; at < starts_[id + 1] && holders_[at] < row.size();
-             ++at) {
-          row[holders_[at]] += value * values_[at];
+        const std::uint32_t* holder = holders_.data() + starts_[id];
+        const std::uint32_t* const last = holders_.data() + starts_[id + 1];
+        for (const double* other = values_.data() + starts_[id];
+             holder != last && *holder < row.size(); ++holder, ++other) {
+          row[*holder] += value * *other;
         }
       }
     }
     return square;
   }
 
-  void add_dense(const std::vector<double>& rows, const GramTile& tile) const {
-    const std::size_t height = tile.rows.size();
-    std::vector<double> block(height * strip);
-    for (std::size_t first = 0; first < tile.width && dense_count_ > 0; first += strip) {
-      const std::size_t width = std::min(strip, tile.width - first);
-      std::ranges::fill(block, 0.0);
-      multiply_add({height, dense_count_, (width + 7) / 8 * 8, rows.data(), dense_count_, 1,
-                    &dense_[first * dense_count_], strip, block.data(), strip});
-      for (std::size_t i = 0; i < height; ++i) {
-        double* out = tile.row(i).data() + first;
-        std::transform(out, out + width, &block[i * strip], out, std::plus{});
-      }
-    }
-  }
-
   FeatureLister lister_;
   Interner<std::uint32_t> ids_;
-  std::vector<std::uint32_t> slots_;  // by id: its row in each strip, if it is dense
-  std::size_t dense_count_ = 0;
-  AlignedDoubles dense_;
+  std::vector<std::uint32_t> slots_;  // by id: its place among the dense features, if it is one
+  DenseStrips dense_;
   std::vector<std::size_t> starts_;  // by id: where its columns start in the next two
   Buffer<std::uint32_t> holders_;
   Buffer<double> values_;

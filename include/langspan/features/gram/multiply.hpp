@@ -15,6 +15,9 @@ namespace langspan::detail {
 /// Vectors that straddle two cache lines load at half the speed.
 using AlignedDoubles = std::vector<double, boost::alignment::aligned_allocator<double, 64>>;
 
+/// Rounds a number of columns up to a multiple of the widest vector.
+constexpr std::size_t whole_vectors(std::size_t columns) { return (columns + 7) / 8 * 8; }
+
 /// C += factor * A B, where A is `rows` by `inner`. Element (i, j) of B is at `b + i * b_row + j`,
 /// and likewise for C; A has a stride for each direction, so it may be a transpose.
 struct Product {
@@ -64,6 +67,11 @@ template <std::size_t Bytes, std::size_t Vectors>
   constexpr std::size_t width = Vectors * Bytes / sizeof(double);
   for (; j + width <= p.columns; j += width) {
     std::size_t i = 0;
+    if constexpr (Vectors == 1) {  // eight sums hide the latency of an addition
+      for (; i + 8 <= p.rows; i += 8) {
+        multiply_block<Bytes, 8, Vectors>(p, i, j, first, last);
+      }
+    }
     for (; i + 4 <= p.rows; i += 4) {
       multiply_block<Bytes, 4, Vectors>(p, i, j, first, last);
     }

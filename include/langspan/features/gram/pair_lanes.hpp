@@ -20,8 +20,13 @@ inline constexpr Limit pair_work_limit{
     .advice = "use shorter strings, or a k small enough to list the features"};
 inline constexpr Limit pair_memory_limit{
     .what = "cells in the table for one kernel value (a length times k)",
-    .most = 20'000'000,
+    .most = 4'000'000,
     .advice = "use shorter strings or a smaller k"};
+
+inline constexpr Limit exact_pair_work_limit{
+    .what = "steps for one exact kernel value (the product of the two lengths and k)",
+    .most = 1'000'000'000,
+    .advice = "use shorter strings, or values that are not exact"};
 
 inline void require_feasible(std::size_t left, std::size_t right, std::size_t k) {
   pair_memory_limit.require(std::max(left, right) * k);

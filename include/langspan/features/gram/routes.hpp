@@ -9,6 +9,7 @@
 #include <langspan/features/gap_weighted.hpp>
 #include <langspan/features/gram/choice.hpp>
 #include <langspan/features/gram/counting_programs.hpp>
+#include <langspan/features/gram/dense_subsequences.hpp>
 #include <langspan/features/gram/subsequence_program.hpp>
 #include <langspan/features/gram/suffix_automaton.hpp>
 #include <langspan/features/parikh.hpp>
@@ -54,6 +55,7 @@ inline double subsequences_up_to(std::size_t k, double length, double symbols) {
 
 inline KernelRoutes subsequence_routes(std::size_t k, const Rational& lambda) {
   const double decay = to_double(lambda);
+  const double cell_cost = 0.05 + 0.04 * static_cast<double>(k);
   KernelRoutes routes = TwoWays{
       .map = AnyFeatureMap(GapWeighted(k, lambda)).parts()[0],
       .lister =
@@ -62,7 +64,7 @@ inline KernelRoutes subsequence_routes(std::size_t k, const Rational& lambda) {
             walk.run(word, k, decay, 1.0, std::cref(sink));
           },
       .features = std::bind_front(subsequences_up_to, k),
-      .cell_cost = 0.05 + 0.04 * static_cast<double>(k),
+      .cell_cost = cell_cost,
       .program =
           [=](const Texts& columns, double cost) {
             return lane_columns(SubsequenceProgram{k, decay}, columns, cost);
@@ -71,7 +73,8 @@ inline KernelRoutes subsequence_routes(std::size_t k, const Rational& lambda) {
           [=](WordView s, WordView t) {
             return exact_subsequence_kernel(s, t, k, lambda);
           }}.routes();
-  // Otherwise what underflows is negligible beside each string's square, which is at least λ^2k.
+  routes.real = DenseSubsequenceRoute{k, decay, cell_cost, routes};
+  // While λ^2k is in range, whatever underflows is negligible beside each string's square.
   if (!lambda.is_zero() && std::pow(std::abs(decay), 2 * static_cast<double>(k)) < 1e-280) {
     routes.real = [](const Texts&, std::size_t) -> GramColumns {
       throw LimitError(

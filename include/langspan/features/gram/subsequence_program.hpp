@@ -100,11 +100,6 @@ struct SubsequenceProgram {
   };
 };
 
-inline constexpr Limit exact_pair_work_limit{
-    .what = "steps for one exact kernel value (the product of the two lengths and k)",
-    .most = 1'000'000'000,
-    .advice = "use shorter strings, or values that are not exact"};
-
 /// The same in integers. With λ = top / bottom, cell (i, j) is scaled by bottom^(i + j).
 inline Rational exact_subsequence_kernel(WordView s, WordView t, std::size_t k,
                                          const Rational& lambda) {

@@ -19,10 +19,11 @@ class PivotedCholesky {
                   std::size_t most, const Progress& progress)
       : candidates_(candidates),
         most_(std::min(most, candidates.size() - 1)),
-        width_((candidates.size() + 7) / 8 * 8),
+        width_(whole_vectors(candidates.size())),
         columns_(kernel.columns(candidates, std::min<std::size_t>(most_ + 1, 200))),
         residuals_(kernel.squares(candidates)),
         factor_(most_ * most_) {
+    coordinates_.reserve(most_ * width_);
     start_from(kept > 0 ? 0
                         : static_cast<std::size_t>(std::ranges::min_element(residuals_) -
                                                    residuals_.begin()));
@@ -41,7 +42,9 @@ class PivotedCholesky {
       wanted = std::clamp<std::size_t>(2 * taken, 1, widest_batch);
       progress.step("basis strings", basis_.size());
     }
-    drop_all_within_bounds();
+    if (!complete() && drop_if_within_bound(farthest(1)[0])) {
+      drop_all_within_bounds();
+    }
   }
 
   /// Whether the plane holds every candidate.
@@ -102,20 +105,20 @@ class PivotedCholesky {
   std::size_t take_from(const std::vector<std::size_t>& batch, double least) {
     const std::size_t before = dimension();
     AlignedDoubles rows = kernel_rows(batch);
-    std::vector<double> own(batch.size() * before);
     for (std::size_t b = 0; b < batch.size(); ++b) {
       const double shift = with_origin_[batch[b]] - with_origin_[basis_[0]];
       for (std::size_t i = 0; i < candidates_.size(); ++i) {
         rows[b * width_ + i] = (rows[b * width_ + i] - with_origin_[i]) - shift;
       }
-      for (std::size_t j = 0; j < before; ++j) {
-        own[b * before + j] = coordinates_[j * width_ + batch[b]];
-      }
     }
-    multiply_add({batch.size(), before, width_, own.data(), before, 1, coordinates_.data(), width_,
-                  rows.data(), width_, -1});
+    const AlignedDoubles own = coordinates_of(batch);
+    multiply_add({batch.size(), before, width_, own.data(), 1, whole_vectors(batch.size()),
+                  coordinates_.data(), width_, rows.data(), width_, -1});
+    // One batch's pivots move the bounds a little, so only a residual near them needs a fresh one.
+    const double clear = least == 0 ? 0 : 1e6 * std::ranges::max(bounds_of(batch));
     for (std::size_t b = 0; b < batch.size() && dimension() < most_; ++b) {
-      if (residuals_[batch[b]] > least && (least == 0 || !drop_if_within_bound(batch[b]))) {
+      const double residual = residuals_[batch[b]];
+      if (residual > least && (residual > clear || !drop_if_within_bound(batch[b]))) {
         take(batch[b], &rows[b * width_], before);
       }
     }
@@ -144,15 +147,27 @@ class PivotedCholesky {
 
   [[nodiscard]] Triangle triangle() const { return {factor_.data(), dimension(), most_}; }
 
+  [[nodiscard]] AlignedDoubles coordinates_of(const std::vector<std::size_t>& ids) const {
+    const std::size_t width = whole_vectors(ids.size());
+    AlignedDoubles columns(dimension() * width);
+    for (std::size_t j = 0; j < dimension(); ++j) {
+      std::ranges::transform(ids, &columns[j * width],
+                             [&](std::size_t id) { return coordinates_[j * width_ + id]; });
+    }
+    return columns;
+  }
+
+  [[nodiscard]] std::vector<double> bounds_of(const std::vector<std::size_t>& ids) const {
+    std::vector<double> reaches(ids.size());
+    std::ranges::transform(ids, reaches.begin(), [&](std::size_t id) { return reaches_[id]; });
+    return rounding_bounds(triangle(), basis_reaches_, coordinates_of(ids),
+                           whole_vectors(ids.size()), std::move(reaches));
+  }
+
   // Dropping takes half the bound, so that what is dropped here passes when it is placed anew.
 
   bool drop_if_within_bound(std::size_t id) {
-    AlignedDoubles column(dimension());
-    for (std::size_t j = 0; j < column.size(); ++j) {
-      column[j] = coordinates_[j * width_ + id];
-    }
-    if (residuals_[id] <=
-        rounding_bounds(triangle(), basis_reaches_, std::move(column), 1, {reaches_[id]})[0] / 2) {
+    if (residuals_[id] <= bounds_of({id})[0] / 2) {
       residuals_[id] = 0;
     }
     return residuals_[id] == 0;

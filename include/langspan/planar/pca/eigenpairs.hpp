@@ -1,6 +1,6 @@
 #pragma once
 
-// The library's only use of Eigen.
+// The eigenproblems of kernel PCA.
 
 #include <Eigen/Eigenvalues>
 #include <algorithm>
@@ -53,23 +53,32 @@ inline Eigenpairs dense_eigenpairs(const double* matrix, std::size_t size, std::
   return pairs;
 }
 
-/// A few leading eigenpairs of a large matrix, from a growing Krylov space. A block of vectors goes
-/// through the matrix in the time of one, and finds repeated eigenvalues.
+/// A few leading eigenpairs of a large matrix, from a Krylov space that is cut back to its best
+/// vectors whenever it is full. A block of vectors goes through the matrix in the time of one, and
+/// finds repeated eigenvalues.
 class BlockLanczos {
  public:
   BlockLanczos(const double* matrix, std::size_t size, std::size_t block)
-      : matrix_(matrix), n_(size), block_(block), next_(size * block) {
-    std::ranges::generate(next_, [&] { return random_.unit() - 0.5; });
-  }
+      : matrix_(matrix), n_(size), block_(block) {}
 
   Eigenpairs leading(std::size_t count, const Progress& progress) {
-    for (std::size_t goal = 2 * count + 64; 2 * (goal + block_) < n_; goal += goal / 3) {
-      while (size_ < goal) {
-        progress.step("Lanczos vectors", size_);
-        grow();
-      }
-      if (Eigenpairs pairs; converged(count, pairs)) {
-        return pairs;
+    const std::size_t kept = whole_vectors(count + count / 2) + 2 * block_;
+    capacity_ = kept + block_ * std::max<std::size_t>(8, kept / block_);
+    if (2 * capacity_ < n_) {
+      next_.resize(n_ * block_);
+      std::ranges::generate(next_, [&] { return random_.unit() - 0.5; });
+      projected_.resize(capacity_ * capacity_);
+      for (std::size_t round = 1; round <= 500; ++round) {
+        while (size_ < capacity_) {
+          progress.step("Lanczos rounds", round);
+          grow();
+        }
+        if (Eigenpairs pairs = restart(kept); worst_residual(count) <= 1e-10 * pairs.values[0]) {
+          pairs.values.resize(count);
+          pairs.vectors.assign(space_.data(), &space_[count * n_]);
+          fix_signs(pairs, n_);
+          return pairs;
+        }
       }
     }
     return dense_eigenpairs(matrix_, n_, n_, count);
@@ -124,58 +133,69 @@ class BlockLanczos {
       ++size_;
     }
     std::ranges::fill(next_, 0.0);
-    parallel_for((n_ + 7) / 8, [&](std::size_t part) {
-      multiply_add({std::min<std::size_t>(8, n_ - 8 * part), n_, block_, matrix_ + 8 * part * n_,
-                    n_, 1, added.data(), block_, &next_[8 * part * block_], block_});
+    parallel_for((n_ + 63) / 64, [&](std::size_t part) {
+      for (std::size_t i = 64 * part; i < std::min(64 * (part + 1), n_); i += 8) {
+        multiply_add({std::min<std::size_t>(8, n_ - i), n_, block_, matrix_ + i * n_, n_, 1,
+                      added.data(), block_, &next_[i * block_], block_});
+      }
     });
-    projected_.push_back(overlaps(0));
+    const AlignedDoubles found = overlaps(0);
+    for (std::size_t i = 0; i < size_; ++i) {
+      std::copy_n(&found[i * block_], block_, &projected_[i * capacity_ + first]);
+    }
   }
 
-  /// Rayleigh-Ritz. What the matrix sends outside the space comes from the last block alone.
-  bool converged(std::size_t count, Eigenpairs& pairs) {
-    std::vector<double> small(size_ * size_);
-    for (std::size_t b = 0; b < projected_.size(); ++b) {
-      for (std::size_t i = 0; i < (b + 1) * block_; ++i) {
-        std::copy_n(&projected_[b][i * block_], block_, &small[i * size_ + b * block_]);
-      }
-    }
-    const Eigenpairs ritz = dense_eigenpairs(small.data(), size_, size_, count);
-    const AlignedDoubles whole = next_;
+  /// Replaces the space by its leading Ritz vectors, and returns their values.
+  Eigenpairs restart(std::size_t kept) {
+    Eigenpairs ritz = dense_eigenpairs(projected_.data(), size_, size_, kept);
     orthogonalise(0);
-    double worst = 0;
-    for (std::size_t c = 0; c < count; ++c) {
-      double residual = 0;
-      for (std::size_t column = 0; column < block_; ++column) {
-        residual += std::abs(ritz.vectors[(c + 1) * size_ - block_ + column]) * column_norm(column);
+    // What the matrix sends outside the space comes from the last block alone.
+    residuals_.assign(kept, 0);
+    for (std::size_t column = 0; column < block_; ++column) {
+      const double norm = column_norm(column);
+      for (std::size_t c = 0; c < kept; ++c) {
+        residuals_[c] += norm * std::abs(ritz.vectors[(c + 1) * size_ - block_ + column]);
       }
-      worst = std::max(worst, residual);
     }
-    next_ = whole;
-    pairs = {ritz.values, std::vector<double>(count * n_)};
-    multiply_add({count, size_, n_, ritz.vectors.data(), size_, 1, space_.data(), n_,
-                  pairs.vectors.data(), n_});
-    fix_signs(pairs, n_);
-    return worst <= 1e-10 * ritz.values[0];
+    std::vector<double> best(kept * n_);
+    multiply_add(
+        {kept, size_, n_, ritz.vectors.data(), size_, 1, space_.data(), n_, best.data(), n_});
+    space_ = std::move(best);
+    size_ = kept;
+    std::ranges::fill(projected_, 0.0);
+    for (std::size_t c = 0; c < kept; ++c) {
+      projected_[c * capacity_ + c] = ritz.values[c];
+    }
+    return ritz;
+  }
+
+  [[nodiscard]] double worst_residual(std::size_t count) const {
+    return *std::max_element(residuals_.data(), residuals_.data() + count);
   }
 
   const double* matrix_;
   std::size_t n_;
   std::size_t block_;
   std::size_t size_ = 0;
+  std::size_t capacity_ = 0;
   Random random_{0};
-  std::vector<double> space_;              // orthonormal rows
-  AlignedDoubles next_;                    // n rows, and a column for each vector of the block
-  std::vector<AlignedDoubles> projected_;  // the upper triangle of Q A Qᵀ, in blocks of columns
+  std::vector<double> space_;      // orthonormal rows, Q
+  AlignedDoubles next_;            // n rows, and a column for each vector of the block
+  std::vector<double> projected_;  // the upper triangle of Q A Qᵀ
+  std::vector<double> residuals_;  // bounds, for the vectors kept at the last restart
 };
 
 inline Eigenpairs leading_eigenpairs(const double* matrix, std::size_t size, std::size_t count,
                                      const Progress& progress) {
   constexpr std::size_t block = 8;
   Eigenpairs pairs = BlockLanczos(matrix, size, block).leading(count, progress);
+  if (2 * count >= size) {  // solved densely
+    return pairs;
+  }
   // A block finds only as many copies of one eigenvalue as it has vectors.
   for (std::size_t i = 0; i + block < count; ++i) {
     if (pairs.values[i] - pairs.values[i + block - 1] <= 1e-8 * pairs.values[0]) {
-      return BlockLanczos(matrix, size, (count + 7) / 8 * 8).leading(count, progress);
+      return BlockLanczos(matrix, size, whole_vectors(count)).leading(count, progress);
     }
   }
   return pairs;

@@ -108,7 +108,7 @@ class Frame {
   /// Gives the inner products ⟨x - o, bⱼ - o⟩, |x - o|², and each string's reach as its bound.
   [[nodiscard]] Placement products(const Texts& texts) const {
     const std::size_t count = texts.size();
-    const std::size_t width = (count + 7) / 8 * 8;
+    const std::size_t width = whole_vectors(count);
     const std::size_t stride = size() + 1;
     Placement placed{width, AlignedDoubles(size() * width), std::vector<double>(count),
                      std::vector<double>(count)};

@@ -34,15 +34,16 @@ inline std::vector<std::size_t> spread_over(std::size_t size, std::size_t count)
   return chosen;
 }
 
-/// Pivots among a sample that is several times the dimension, so that there is a good choice.
+/// Pivots among a sample that is larger than the dimension, so that there is a choice.
 inline PlaneBasis sample_basis(const AnyKernel& kernel, const Texts& examples, std::size_t most,
                                const Progress& progress) {
-  for (std::size_t count = 512;; count = std::min(4 * count, 3 * most)) {
+  const std::size_t largest = std::min(examples.size(), most + most / 4);
+  for (std::size_t count = 512;; count = std::min(3 * count, largest)) {
     Corpus sample;
     for (const std::size_t i : spread_over(examples.size(), count)) {
       sample.add(examples[i]);
     }
-    const bool last = count >= std::min(examples.size(), 3 * most);
+    const bool last = count >= largest;
     const PivotedCholesky found(kernel, {sample, examples.alphabet()}, 0, last ? most : count / 3,
                                 progress);
     if (last || found.complete()) {
@@ -64,7 +65,7 @@ struct Moments {
 inline void accumulate(const Placement& placed, std::size_t first, Moments& sums) {
   const std::size_t m = sums.mean.size();
   const std::size_t count = placed.squares.size();
-  const std::size_t padded = (m + 7) / 8 * 8;
+  const std::size_t padded = whole_vectors(m);
   AlignedDoubles rows(count * padded);
   for (std::size_t i = 0; i < count; ++i) {
     for (std::size_t j = 0; j < m; ++j) {
@@ -84,7 +85,7 @@ inline Moments moments_in(const PlaneBasis& basis, const AnyKernel& kernel, cons
   constexpr std::size_t slice = 4 * Frame::batch;
   const Frame frame(kernel, {basis.strings, examples.alphabet()});
   const std::size_t m = basis.dimension();
-  const std::size_t padded = (m + 7) / 8 * 8;
+  const std::size_t padded = whole_vectors(m);
   Moments all{std::vector<double>(m), std::vector<double>(m * m)};
   for_each_slice(examples.size(), slice, [&](std::size_t first, const WaitForTurn& wait) {
     const std::size_t last = std::min(first + slice, examples.size());
