@@ -48,7 +48,10 @@ void fuzz_model(std::string_view text) {
   for (const auto format : io::detail::codec_for(saved.model, io::codecs()).formats) {
     io::show(saved.model, format, out);
   }
-  use(io::merge(std::array{saved, saved}).model);
+  // Merging may learn afresh, which takes a hundred times as long as the rest.
+  if (hash_sequence(std::span(text)) % 16 == 0) {
+    use(io::merge(std::array{saved, saved}).model);
+  }
 }
 
 void fuzz_kernel_name(std::string_view name) {
