@@ -35,6 +35,8 @@ class ClassGrammar {
 
   void add(Code head, Form form) { write(nonterminal_of(head), form); }
   void add_start(Form form) { write(grammar_.start, form); }
+  /// Makes the class itself the start symbol. It must not have been used yet.
+  void start_with(Code code) { nonterminals_[code - terminals_] = grammar_.start; }
 
   Rules take() { return std::move(grammar_); }
 

@@ -103,7 +103,7 @@ class AbsorptionSearch {
 
  private:
   [[nodiscard]] std::uint32_t find(std::size_t offset, std::size_t length) const {
-    return classes_->members().find(offset, length, classes_->members().hash(offset, length));
+    return classes_->members().find(classes_->members().query(offset, length));
   }
 
   [[nodiscard]] std::string text_of(std::uint32_t member) const {
@@ -192,8 +192,9 @@ class AbsorptionSearch {
                                 std::initializer_list<std::uint32_t> members) const {
     Corpus causes;
     for (const std::uint32_t member : members) {
-      causes.add(classes_->strings()[classes_->members().place(member).string]);
-      causes.add(classes_->strings()[classes_->partner(member)]);
+      for (const std::uint32_t string : classes_->witnesses(member)) {
+        causes.add(classes_->strings()[string]);
+      }
     }
     Collapse collapse{std::move(sign), {}};
     for (const WordView word : shortest_first(causes)) {

@@ -35,7 +35,7 @@ class Occurrences {
     const SubstringTable& members = classes.members();
     const Corpus& strings = classes.strings();
     make_filter();
-    std::vector<Candidate> candidates;
+    Buffer<Candidate> candidates;
     for (std::size_t string = 0; string < strings.size(); ++string) {
       if (string % 256 == 0 || strings[string].size() > 256) {
         progress.step("finding the pieces", string, strings.size());
@@ -79,11 +79,7 @@ class Occurrences {
   }
 
  private:
-  struct Candidate {
-    std::uint32_t begin;
-    std::uint32_t end;
-    std::uint32_t hash;
-  };
+  using Candidate = SubstringTable::Query;
 
   /// Most substrings are no member, and a filter that stays in the cache says so.
   void make_filter() {
@@ -92,7 +88,7 @@ class Occurrences {
     std::vector<bool> occurs;
     for (std::uint32_t member = 0; member < members.size(); ++member) {
       const auto& place = members.place(member);
-      const std::uint32_t hash = members.hash(place.offset, place.length);
+      const std::uint32_t hash = members.query(place.offset, place.length).hash;
       filter_[hash & (filter_.size() - 1)] |= filter_bits(hash);
       occurs.resize(std::max<std::size_t>(occurs.size(), place.length + 1));
       occurs[place.length] = true;
@@ -116,26 +112,29 @@ class Occurrences {
     return (std::uint64_t{1} << (spread >> 26U)) | (std::uint64_t{1} << ((spread >> 20U) & 63U));
   }
 
-  void list_candidates(std::size_t first, std::size_t end,
-                       std::vector<Candidate>& candidates) const {
+  void list_candidates(std::size_t first, std::size_t end, Buffer<Candidate>& candidates) const {
+    std::size_t count = candidates.size();
+    candidates.resize(count + std::min(lengths_.size(), end - first));
     for (const std::uint32_t length : lengths_) {
       if (length > end - first) {
         break;
       }
-      const std::uint32_t hash = classes_->members().hash(end - length, length);
-      if ((filter_bits(hash) & ~filter_[hash & (filter_.size() - 1)]) == 0) {
-        classes_->members().prefetch(hash);
-        candidates.push_back(
-            {static_cast<std::uint32_t>(end - length), static_cast<std::uint32_t>(end), hash});
-      }
+      const Candidate one = classes_->members().query(end - length, length);
+      // Without a branch, the reads of the filter overlap.
+      candidates[count] = one;
+      count += (filter_bits(one.hash) & ~filter_[one.hash & (filter_.size() - 1)]) == 0 ? 1 : 0;
     }
+    candidates.resize(count);
   }
 
   /// Turns the candidates into the edges that end at or before `last`.
-  void look_up(std::vector<Candidate>& candidates, std::size_t last) {
+  void look_up(Buffer<Candidate>& candidates, std::size_t last) {
     const SubstringTable& members = classes_->members();
-    for (const auto& [begin, end, hash] : candidates) {
-      const std::uint32_t member = members.find(begin, end - begin, hash);
+    members.prefetch(candidates);
+    for (const Candidate& candidate : candidates) {
+      const std::uint32_t member = members.find(candidate);
+      const std::uint32_t begin = candidate.offset;
+      const std::uint32_t end = begin + candidate.length;
       if (member != SubstringTable::absent) {
         edge_ends_.resize(end, static_cast<std::uint32_t>(edges_.size()));
         edges_.push_back({begin, classes_->class_of(member)});

@@ -77,24 +77,23 @@ class OnlineLearner {
 
 namespace detail {
 
-/// Learns in the way that `options.online` says. Only the last grammar is checked for collapse.
+/// Learns in the way that `options.online` says. Only the last grammar is worth reducing well
+/// and checking for collapse.
 template <BatchOptions Options>
 auto learn_either_way(const Sample& sample, const Options& options) {
   if (!options.online) {
     return learn_batch(sample, options);
   }
-  Options quiet = options;
-  quiet.on_collapse = {};
-  OnlineLearner learner(quiet);
+  Options hasty = options;
+  hasty.effort = 0;
+  hasty.on_collapse = {};
+  OnlineLearner learner(hasty);
   learner.add_all(sample);
-  if (options.on_collapse) {
-    Sample used(sample.alphabet, {});
-    for (std::size_t i = 0; i < learner.examples_used(); ++i) {
-      used.strings.add(sample.strings[i]);
-    }
-    return learn_batch(used, options);
+  Sample used(sample.alphabet, {});
+  for (std::size_t i = 0; i < learner.examples_used(); ++i) {
+    used.strings.add(sample.strings[i]);
   }
-  return learner.grammar();
+  return learn_batch(used, options);
 }
 
 }  // namespace detail

@@ -12,6 +12,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <langspan/distributional/class_grammar.hpp>
@@ -30,29 +31,6 @@ class PrimeSearch {
 
   /// Nothing if the proof fails.
   std::optional<Rules> run(const Progress& progress) {
-    if (!guess_rules(progress)) {
-      return std::nullopt;
-    }
-    for (const std::uint32_t member : shortest_) {
-      forms_.add(rewriter_.form(reduced(member)));
-    }
-    const auto checked = [&](auto homes) { return check(homes); };
-    if (!occurrences_->for_each_start(progress, "proving the grammar", checked) || !add_starts()) {
-      return std::nullopt;
-    }
-    return grammar_.take();
-  }
-
- private:
-  using Code = ClassGrammar::Code;
-  using State = Rewriter::State;
-  static constexpr std::uint32_t none = UINT32_MAX;
-
-  State reduced(std::uint32_t member) { return rewriter_.read(0, classes_->members()[member]); }
-
-  /// Takes members shortest first. One that reduces unlike the shortest of its class makes the
-  /// class prime.
-  bool guess_rules(const Progress& progress) {
     const SubstringTable& members = classes_->members();
     std::size_t longest = 1;
     for (const WordView word : classes_->strings()) {
@@ -63,31 +41,62 @@ class PrimeSearch {
         add(members.place(member).length, member);
       }
     });
-    // Each class's reduced form, and how many rules there were when it was found.
-    std::vector<std::pair<State, std::size_t>> known(shortest_.size(), {0, SIZE_MAX});
+    for (std::uint32_t member = 0; member < members.size(); ++member) {
+      std::uint32_t& first = shortest_[classes_->class_of(member)];
+      first = first == none || members[member].size() < members[first].size() ? member : first;
+    }
     // Apart from lists of words, the grammar that we hope for is small.
-    const std::size_t most_mismatches = 300 + 2 * by_length[1].size();
-    std::size_t mismatches = 0;
+    mismatches_left_ = 300 + 2 * by_length[1].size();
+    // Long members seldom bring new rules, so the proof is tried once before they are all seen.
+    bool tried = false;
+    std::size_t quiet = 0;
     for (std::size_t length = 1; length <= longest; ++length) {
       progress.step("looking for a small grammar", length, longest);
-      for (const std::uint32_t member : by_length[length]) {
-        const std::uint32_t its_class = classes_->class_of(member);
-        std::uint32_t& first = shortest_[its_class];
-        first = first == none ? member : first;
-        if (known[its_class].second != grammar_.rule_count()) {
-          known[its_class] = {reduced(first), grammar_.rule_count()};
-        }
-        if (member != first && reduced(member) != known[its_class].first) {
-          add_rule(first);
-          add_rule(member);
-          ++mismatches;
-        }
-        if (mismatches > most_mismatches || too_many_states()) {
-          return false;
+      const std::size_t before = mismatches_left_;
+      if (!guess_rules(by_length[length])) {
+        return std::nullopt;
+      }
+      quiet = mismatches_left_ == before ? quiet + by_length[length].size() : 0;
+      if (length == longest || (quiet > 2000 && !std::exchange(tried, true))) {
+        if (prove(progress)) {
+          return add_starts() ? std::optional(grammar_.take()) : std::nullopt;
         }
       }
     }
+    return std::nullopt;
+  }
+
+ private:
+  using Code = ClassGrammar::Code;
+  using State = Rewriter::State;
+  static constexpr std::uint32_t none = UINT32_MAX;
+
+  State reduced(std::uint32_t member) { return rewriter_.read(0, classes_->members()[member]); }
+
+  /// A member that reduces unlike the shortest of its class makes the class prime.
+  /// Returns false once that has happened too often.
+  bool guess_rules(std::span<const std::uint32_t> members) {
+    for (const std::uint32_t member : members) {
+      const std::uint32_t first = shortest_[classes_->class_of(member)];
+      if (member != first && reduced(member) != reduced(first)) {
+        add_rule(first);
+        add_rule(member);
+        --mismatches_left_;
+      }
+      if (mismatches_left_ == 0 || too_many_states()) {
+        return false;
+      }
+    }
     return true;
+  }
+
+  bool prove(const Progress& progress) {
+    forms_.clear();
+    for (const std::uint32_t member : shortest_) {
+      forms_.add(rewriter_.form(reduced(member)));
+    }
+    return occurrences_->for_each_start(progress, "proving the grammar",
+                                        [&](auto homes) { return check(homes); });
   }
 
   /// If forms hardly ever repeat, there is little to gain.
@@ -166,6 +175,7 @@ class PrimeSearch {
   const Occurrences* occurrences_;
   ClassGrammar grammar_;
   Rewriter rewriter_;
+  std::size_t mismatches_left_ = 0;
   /// By class.
   std::vector<std::uint32_t> shortest_;
   Corpus forms_;

@@ -23,6 +23,8 @@ struct SubstitutableOptions {
   std::size_t l = 0;
   /// Rebuild only at examples that are not yet generated, in the order given.
   bool online = false;
+  /// How hard to search for a smaller grammar; see `ReduceOptions`.
+  std::uint64_t effort = ReduceOptions().effort;
   /// Hears of a sign that the language is not substitutable.
   CollapseHandler on_collapse{};
   Progress progress{};
@@ -48,8 +50,9 @@ inline Rules substitutable_rules(const Alphabet& alphabet, const Corpus& example
                                  std::min(options.l, example_length_limit.most), options.progress);
   const Occurrences occurrences(classes, options.progress);
   std::optional<Rules> small = PrimeSearch(alphabet, classes, occurrences).run(options.progress);
-  Rules grammar = small ? std::move(*small)
-                        : TilingReader(alphabet, classes, occurrences).run(options.progress);
+  Rules grammar =
+      small ? std::move(*small)
+            : TilingReader(alphabet, classes, occurrences).run(options.progress, has_empty);
   if (has_empty) {
     grammar.rules.push_back({.head = grammar.start});
   }
@@ -59,13 +62,24 @@ inline Rules substitutable_rules(const Alphabet& alphabet, const Corpus& example
   return grammar;
 }
 
+/// The learners write no repeated or useless rules, so a grammar too large to search has little to
+/// gain from `reduce`.
+inline Rules reduce_learned(Rules grammar, const ReduceOptions& options) {
+  const std::uint64_t most = options.effort / 200;
+  if (grammar.rules.size() > most) {
+    keep_only_pumps(grammar);
+  }
+  return grammar.rules.size() > most ? std::move(grammar) : reduce(std::move(grammar), options);
+}
+
 }  // namespace detail
 
 inline Cfg learn_batch(const Sample& sample, const SubstitutableOptions& options) {
   std::optional<Collapse> collapse;
-  Rules grammar = reduce(detail::substitutable_rules(sample.alphabet, sample.strings, options,
-                                                     options.on_collapse ? &collapse : nullptr),
-                         {.progress = options.progress});
+  Rules grammar =
+      detail::reduce_learned(detail::substitutable_rules(sample.alphabet, sample.strings, options,
+                                                         options.on_collapse ? &collapse : nullptr),
+                             {options.effort, options.progress});
   if (options.on_collapse && !collapse) {
     collapse = detail::find_lost_order(sample.strings, grammar, [&](const Corpus& some) {
       return detail::substitutable_rules(sample.alphabet, some, options);

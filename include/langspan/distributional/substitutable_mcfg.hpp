@@ -20,6 +20,8 @@ struct McfgOptions {
   std::size_t q = 2;
   /// Rebuild only at examples that are not yet generated, in the order given.
   bool online = false;
+  /// How hard to search for a smaller grammar; see `ReduceOptions`.
+  std::uint64_t effort = ReduceOptions().effort;
   /// Hears of a sign that the language is not substitutable.
   CollapseHandler on_collapse{};
   Progress progress{};
@@ -71,6 +73,24 @@ inline std::optional<Rules> learn_from_few(const Alphabet& alphabet,
   return std::nullopt;
 }
 
+/// Whether a context-free grammar plainly derives every string of its symbols but the empty one.
+/// Tuples then have nothing to add.
+inline bool generates_everything(Rules grammar) {
+  simplify(grammar);
+  const Parser parser(grammar);
+  const Letters letters(grammar);
+  for (Symbol symbol = 0; symbol < grammar.alphabet.size(); ++symbol) {
+    if (letters.of_symbol[symbol] != Letters::unused && !parser.recognizes(std::array{symbol})) {
+      return false;
+    }
+  }
+  const std::vector<bool> all(grammar.rules.size(), true);
+  const BinaryForm form(grammar, all);
+  Effort effort{ReduceOptions().effort};
+  return is_derivable(Rule{.head = grammar.start}.add_child(grammar.start).add_child(grammar.start),
+                      form, AgendaIndex(form), all, effort);
+}
+
 }  // namespace detail
 
 inline Mcfg learn_batch(const Sample& sample, const McfgOptions& options) {
@@ -78,16 +98,23 @@ inline Mcfg learn_batch(const Sample& sample, const McfgOptions& options) {
     throw InputError("an MCFG needs p and q of at least 1");
   }
   if (options.p == 1 && options.q > 1) {
-    return Mcfg(learn_batch(sample, SubstitutableOptions{.on_collapse = options.on_collapse,
+    return Mcfg(learn_batch(sample, SubstitutableOptions{.effort = options.effort,
+                                                         .on_collapse = options.on_collapse,
                                                          .progress = options.progress}));
   }
-  const ReduceOptions reducing{.progress = options.progress};
+  const ReduceOptions reducing{options.effort, options.progress};
   const std::vector<WordView> sorted = detail::shortest_first(sample.strings);
   if (auto proved = detail::learn_from_few(sample.alphabet, sorted, options)) {
     return Mcfg(reduce(std::move(*proved), reducing));
   }
   const Corpus strings = detail::corpus_of(sorted);
-  Rules grammar = reduce(detail::mcfg_rules(sample.alphabet, strings, options), reducing);
+  require_feasible(strings, {options.p, options.q});
+  Rules grammar =
+      detail::substitutable_rules(sample.alphabet, strings, {.progress = options.progress});
+  if (options.q == 1 || !detail::generates_everything(grammar)) {
+    grammar = detail::mcfg_rules(sample.alphabet, strings, options);
+  }
+  grammar = detail::reduce_learned(std::move(grammar), reducing);
   if (options.on_collapse) {
     // Substrings are tuples too, so their collapse is the grammar's.
     const Corpus ends = detail::sorted_from_the_end(strings, sample.alphabet.size());

@@ -3,6 +3,7 @@
 // Which substrings share a context, found without listing the contexts that occur only once.
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <span>
@@ -56,7 +57,7 @@ class SubstringClasses {
     std::vector<Entry> entries;
     for (std::uint32_t string = 0; string < strings.size(); ++string) {
       entries.push_back({0, string});
-      wholes_.push_back(add(string, 0, 0, string));
+      note(string, 0, 0, {string, none});
     }
     // Sorting a group by its next symbol keeps each smaller group sorted from the end.
     struct Group {
@@ -89,6 +90,9 @@ class SubstringClasses {
         }
       }
     }
+    flush();
+    found_.resize(strings.size());
+    found_.shrink_to_fit();
     classes_ = sets_.numbered();
     class_count_ = classes_.empty() ? 0 : std::ranges::max(classes_) + std::size_t{1};
   }
@@ -98,9 +102,11 @@ class SubstringClasses {
   [[nodiscard]] std::size_t class_count() const { return class_count_; }
   [[nodiscard]] std::uint32_t class_of(std::uint32_t member) const { return classes_[member]; }
   /// The member that is the whole string.
-  [[nodiscard]] std::uint32_t whole(std::size_t string) const { return wholes_[string]; }
-  /// A string that shows another member in the context where this one was first found.
-  [[nodiscard]] std::uint32_t partner(std::uint32_t member) const { return partners_[member]; }
+  [[nodiscard]] std::uint32_t whole(std::size_t string) const { return found_[string]; }
+  /// The string in which the member was first found, and one with another in the same context.
+  [[nodiscard]] std::array<std::uint32_t, 2> witnesses(std::uint32_t member) const {
+    return witnesses_[member];
+  }
 
  private:
   static constexpr std::uint32_t none = UINT32_MAX;
@@ -108,21 +114,45 @@ class SubstringClasses {
     Symbol next;
     std::uint32_t string;
   };
-  /// The first string seen in a context, and its member once a second has made it one.
+  /// The first string seen in a context, and the number of its note once a second has come.
   struct Opener {
     std::uint32_t string = none;
-    std::uint32_t member = none;
+    std::uint32_t note = none;
+  };
+  struct Note {
+    std::array<std::uint32_t, 2> witnesses;
+    std::uint32_t alike;
   };
 
-  std::uint32_t add(std::uint32_t string, std::size_t before, std::size_t after,
-                    std::uint32_t partner) {
-    const std::uint32_t member =
-        members_.intern(string, before, (*strings_)[string].size() - after);
-    if (member == sets_.size()) {
-      sets_.add();
-      partners_.push_back(partner);
+  /// Notes that a substring is a member, alike to that of an earlier note if the partner has one.
+  /// Notes wait, to be looked up many at a time. Returns the note's number.
+  std::uint32_t note(std::uint32_t string, std::size_t before, std::size_t after, Opener partner) {
+    if (notes_.size() == 64) {
+      flush();
     }
-    return member;
+    queries_.push_back(members_.query(members_.offset_of(string) + before,
+                                      (*strings_)[string].size() - before - after));
+    notes_.push_back({{string, partner.string}, partner.note});
+    return static_cast<std::uint32_t>(found_.size() + notes_.size() - 1);
+  }
+
+  void flush() {
+    members_.prefetch(queries_);
+    for (std::size_t at = 0; at < notes_.size(); ++at) {
+      found_.push_back(members_.intern(queries_[at]));
+      if (found_.back() == sets_.size()) {
+        sets_.add();
+        witnesses_.push_back(notes_[at].witnesses);
+      }
+    }
+    for (std::size_t at = found_.size() - notes_.size(); const Note& one : notes_) {
+      if (one.alike != none) {
+        sets_.unite(found_[one.alike], found_[at]);
+      }
+      ++at;
+    }
+    queries_.clear();
+    notes_.clear();
   }
 
   [[nodiscard]] std::size_t common_suffix(std::uint32_t a, std::uint32_t b) const {
@@ -150,10 +180,10 @@ class SubstringClasses {
           opener.string = string;
           continue;
         }
-        if (opener.member == none) {
-          opener.member = add(opener.string, depth - k_, suffix - l_, string);
+        if (opener.note == none) {
+          opener.note = note(opener.string, depth - k_, suffix - l_, {string, none});
         }
-        sets_.unite(opener.member, add(string, depth - k_, suffix - l_, opener.string));
+        note(string, depth - k_, suffix - l_, opener);
       }
       openers_.resize(shared_on);
     }
@@ -166,8 +196,11 @@ class SubstringClasses {
   DisjointSets sets_;
   std::vector<std::uint32_t> classes_;
   std::size_t class_count_ = 0;
-  std::vector<std::uint32_t> wholes_;
-  std::vector<std::uint32_t> partners_;
+  std::vector<std::array<std::uint32_t, 2>> witnesses_;
+  /// The member of each note. The first are the whole strings.
+  std::vector<std::uint32_t> found_;
+  std::vector<SubstringTable::Query> queries_;
+  std::vector<Note> notes_;
   /// By the length of the shared suffix.
   std::vector<Opener> openers_;
   std::uint64_t work_ = 0;

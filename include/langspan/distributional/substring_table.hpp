@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include <langspan/core/corpus.hpp>
@@ -23,11 +24,15 @@ namespace detail {
 class SubstringTable {
  public:
   static constexpr std::uint32_t absent = UINT32_MAX;
+  /// In `Corpus::symbols`.
   struct Place {
-    std::uint32_t string;
-    /// Into `Corpus::symbols`.
     std::uint32_t offset;
     std::uint32_t length;
+  };
+  struct Query {
+    std::uint32_t offset;
+    std::uint32_t length;
+    std::uint32_t hash;
   };
 
   explicit SubstringTable(const Corpus& strings) : strings_(&strings), text_(strings.symbols()) {
@@ -52,30 +57,41 @@ class SubstringTable {
     return static_cast<std::size_t>((*strings_)[string].data() - text_.data());
   }
 
-  [[nodiscard]] std::uint32_t hash(std::size_t offset, std::size_t length) const {
+  [[nodiscard]] Query query(std::size_t offset, std::size_t length) const {
     const std::uint64_t sum = prefixes_[offset + length] - prefixes_[offset] * powers_[length];
-    return static_cast<std::uint32_t>(((sum + length) * 0x9e3779b97f4a7c15U) >> 32U);
+    return {static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(length),
+            static_cast<std::uint32_t>(((sum + length) * 0x9e3779b97f4a7c15U) >> 32U)};
   }
 
-  void prefetch(std::uint32_t hash) const {
-    __builtin_prefetch(&slots_[hash & (slots_.size() - 1)]);
+  /// A look-up follows three pointers in a table far larger than the cache. This follows them for
+  /// many queries side by side. GCC would drop a call to it, as having no effect.
+  [[gnu::always_inline]] void prefetch(std::span<const Query> queries) const {
+    const auto likely = [&](const Query& one) {
+      const Slot& slot = slots_[one.hash & (slots_.size() - 1)];
+      return slot.id != absent && slot.hash == one.hash ? &places_[slot.id] : nullptr;
+    };
+    for (const Query& one : queries) {
+      __builtin_prefetch(&slots_[one.hash & (slots_.size() - 1)]);
+    }
+    for (const Query& one : queries) {
+      __builtin_prefetch(likely(one));
+    }
+    for (const Query& one : queries) {
+      if (const Place* place = likely(one)) {
+        __builtin_prefetch(&text_[place->offset]);
+      }
+    }
   }
 
-  [[nodiscard]] std::uint32_t find(std::size_t offset, std::size_t length,
-                                   std::uint32_t hash) const {
-    return slots_[locate(offset, length, hash)].id;
-  }
+  [[nodiscard]] std::uint32_t find(const Query& query) const { return slots_[locate(query)].id; }
 
-  std::uint32_t intern(std::uint32_t string, std::size_t begin, std::size_t end) {
-    const auto offset = static_cast<std::uint32_t>(offset_of(string) + begin);
-    const auto length = static_cast<std::uint32_t>(end - begin);
-    const std::uint32_t its_hash = hash(offset, length);
-    Slot& slot = slots_[locate(offset, length, its_hash)];
+  std::uint32_t intern(const Query& query) {
+    Slot& slot = slots_[locate(query)];
     if (slot.id != absent) {
       return slot.id;
     }
-    slot = {static_cast<std::uint32_t>(size()), its_hash};
-    places_.push_back({string, offset, length});
+    slot = {static_cast<std::uint32_t>(size()), query.hash};
+    places_.push_back({query.offset, query.length});
     if (2 * size() > slots_.size()) {
       grow();
     }
@@ -89,8 +105,8 @@ class SubstringTable {
     std::uint32_t hash = 0;
   };
 
-  [[nodiscard]] std::size_t locate(std::size_t offset, std::size_t length,
-                                   std::uint32_t its_hash) const {
+  [[nodiscard]] std::size_t locate(const Query& query) const {
+    const auto [offset, length, its_hash] = query;
     const std::size_t mask = slots_.size() - 1;
     for (std::size_t at = its_hash & mask;; at = (at + 1) & mask) {
       const Slot& slot = slots_[at];

@@ -4,6 +4,7 @@
 // into smaller members and terminals, so each class needs just the *tilings* of its members.
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -21,13 +22,21 @@ class TilingReader {
         text_(classes.strings().symbols()),
         grammar_(alphabet, classes.class_count()) {}
 
-  Rules run(const Progress& progress) {
-    std::vector<bool> starts(classes_->class_count());
+  /// With `extra_start`, the start symbol is in no rule's body.
+  Rules run(const Progress& progress, bool extra_start = false) {
+    std::vector<bool> seen(classes_->class_count());
+    std::vector<Code> starts;
     for (std::size_t string = 0; string < classes_->strings().size(); ++string) {
-      const std::uint32_t its_class = classes_->class_of(classes_->whole(string));
-      if (!starts[its_class]) {
-        starts[its_class] = true;
-        grammar_.add_start(std::array{grammar_.of_class(its_class)});
+      if (const std::uint32_t one = classes_->class_of(classes_->whole(string)); !seen[one]) {
+        seen[one] = true;
+        starts.push_back(grammar_.of_class(one));
+      }
+    }
+    if (starts.size() == 1 && !extra_start) {
+      grammar_.start_with(starts[0]);
+    } else {
+      for (const Code start : starts) {
+        grammar_.add_start(std::array{start});
       }
     }
     occurrences_->for_each_start(progress, "reading off rules", [&](auto homes) {

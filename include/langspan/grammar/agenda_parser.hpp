@@ -2,6 +2,7 @@
 
 // Bottom-up deduction for MCFGs: only what the grammar derives from the string is ever built.
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -66,13 +67,8 @@ class Agenda {
   Outcome search(Key goal, std::uint64_t budget) {
     goal_ = goal;
     found_ = items_.find(goal);
-    // The assumptions go first, since every larger item needs them as partners.
-    for (auto& items : by_size_) {
-      items.clear();
-    }
-    const auto assumed = static_cast<std::uint32_t>(items_.size());
-    for (std::uint32_t next = 0; found_ == none; ++next) {
-      const std::uint32_t item = next < assumed ? next : take_largest();
+    while (found_ == none) {
+      const std::uint32_t item = take_next();
       if (item == none) {
         return Outcome::underivable;
       }
@@ -96,7 +92,11 @@ class Agenda {
     std::uint32_t next;
   };
 
-  std::uint32_t take_largest() {
+  /// The smallest items go first, since every larger one needs them as partners; then the largest.
+  std::uint32_t take_next() {
+    if (next_small_ < small_.size()) {
+      return small_[next_small_++];
+    }
     while (by_size_[largest_].empty()) {
       if (largest_ == 0) {
         return none;
@@ -119,7 +119,7 @@ class Agenda {
     return {table, hash};
   }
 
-  void expand(std::uint32_t item) {
+  void file(std::uint32_t item) {
     const Node node = items_[item][0];
     filed_[node] = true;
     for (const auto& table : index_->tables[node]) {
@@ -129,6 +129,11 @@ class Agenda {
       newest_[bucket] = static_cast<std::uint32_t>(entries_.size() - 1);
       work_ += 8;
     }
+  }
+
+  void expand(std::uint32_t item) {
+    const Node node = items_[item][0];
+    const auto known = static_cast<std::uint32_t>(items_.size());
     for (const auto& use : index_->uses[node]) {
       ++work_;
       if (use.partner == none) {
@@ -137,12 +142,15 @@ class Agenda {
         const std::uint32_t bucket = buckets_.find(bucket_key(use.table, use.bounds, item));
         for (std::uint32_t at = bucket == none ? none : newest_[bucket]; at != none;
              at = entries_[at].next) {
-          Origin joined{use.step, {item, item}};
-          joined.operands[1 - use.side] = entries_[at].item;
-          apply(joined);
+          if (const std::uint32_t partner = entries_[at].item; item >= joined_below_[partner]) {
+            Origin joined{use.step, {item, item}};
+            joined.operands[1 - use.side] = partner;
+            apply(joined);
+          }
         }
       }
     }
+    joined_below_[item] = known;
   }
 
   void apply(const Origin& origin) {
@@ -202,9 +210,11 @@ class Agenda {
     for (std::size_t at = 1; at < key.size(); at += 2) {
       size += key[at + 1] - key[at];
     }
-    by_size_[size].push_back(item);
+    joined_below_.push_back(0);
+    file(item);
+    (size <= 1 ? small_ : by_size_[size]).push_back(item);
     largest_ = std::max(largest_, size);
-    if (std::ranges::equal(key, goal_)) {
+    if (std::equal(key.begin(), key.end(), goal_.begin(), goal_.end())) {
       found_ = item;
     }
   }
@@ -219,12 +229,16 @@ class Agenda {
 
   Interner<std::uint32_t> items_;
   std::vector<Origin> origins_;
+  /// Each item has met all items with numbers below this.
+  std::vector<std::uint32_t> joined_below_;
   Interner<std::uint64_t> buckets_;
   std::vector<std::uint32_t> newest_;
   std::vector<Entry> entries_;
   std::vector<bool> filed_;
   std::vector<std::vector<std::uint32_t>> by_size_;
   std::size_t largest_ = 0;
+  std::vector<std::uint32_t> small_;
+  std::size_t next_small_ = 0;
 
   Key goal_;
   std::uint32_t found_ = none;

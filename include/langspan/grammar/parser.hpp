@@ -2,13 +2,16 @@
 
 // Chooses between the two parsers, and reads trees and readable prefixes off their charts.
 
+#include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include <langspan/core/lazy.hpp>
 #include <langspan/grammar/agenda_parser.hpp>
 #include <langspan/grammar/chart_parser.hpp>
+#include <langspan/grammar/count_filter.hpp>
 #include <langspan/grammar/derivation.hpp>
 #include <langspan/grammar/shortest.hpp>
 
@@ -21,13 +24,37 @@ inline constexpr Limit parse_work_limit{
 
 namespace detail {
 
-/// The `BinaryForm` of the rules that take part in some derivation of a string.
-inline BinaryForm useful_form(const Rules& grammar) {
+/// The rules that derive something.
+inline std::vector<bool> productive_rules(const Shortest& shortest) {
   std::vector<bool> productive;
-  for (const Shortest shortest(grammar); const std::uint64_t length : shortest.rule_length) {
+  for (const std::uint64_t length : shortest.rule_length) {
     productive.push_back(length != Shortest::never);
   }
-  return {grammar, productive};
+  return productive;
+}
+
+/// The `BinaryForm` of the rules that take part in some derivation of a string.
+inline BinaryForm useful_form(const Rules& grammar) {
+  return {grammar, productive_rules(Shortest(grammar))};
+}
+
+/// The rules whose children are all among the `count` most used nonterminals.
+inline std::vector<bool> common_rules(const Rules& grammar, std::size_t count) {
+  std::vector<std::uint64_t> uses(grammar.nonterminals.size());
+  for (const Rule& rule : grammar.rules) {
+    for (const Nonterminal child : rule.children) {
+      ++uses[child];
+    }
+  }
+  std::vector<std::uint64_t> sorted = uses;
+  std::sort(sorted.begin(), sorted.end());
+  const std::uint64_t rare = sorted[sorted.size() - count - 1];
+  std::vector<bool> common;
+  for (const Rule& rule : grammar.rules) {
+    common.push_back(std::all_of(rule.children.begin(), rule.children.end(),
+                                 [&](Nonterminal child) { return uses[child] > rare; }));
+  }
+  return common;
 }
 
 class Parser {
@@ -39,25 +66,33 @@ class Parser {
     bool exact = true;
   };
 
-  explicit Parser(const Rules& grammar) : form_(useful_form(grammar)), lookaround_(form_) {
+  explicit Parser(const Rules& grammar) : Parser(grammar, Shortest(grammar)) {}
+
+  /// For some of the rules. `reach` is then right only if all of these derive something.
+  Parser(const Rules& grammar, const std::vector<bool>& usable)
+      : form_(grammar, usable), lookaround_(form_) {
     if (grammar.context_free()) {
       chart_index_.emplace(form_, lookaround_);
     }
   }
 
   [[nodiscard]] bool recognizes(WordView word) const {
-    if (chart_index_) {
-      return with_chart(*chart_index_, word, [](const auto& chart) { return chart.accepted(); });
-    }
-    return derive(word).has_value();
+    return passes_filters(word) && ((common_ && common_->derives(word)) || derives(word));
   }
 
   [[nodiscard]] std::optional<Derivation> parse(WordView word, const Rules& grammar) const {
-    if (chart_index_ && !recognizes(word)) {
+    if (!passes_filters(word)) {
       return std::nullopt;
     }
-    const auto agenda = derive(word);
-    return agenda ? std::optional(read_tree(*agenda, grammar)) : std::nullopt;
+    for (const Parser* parser : {common_.get(), this}) {
+      // The chart rejects much sooner than the agenda, but keeps no trees.
+      if (parser != nullptr && (!chart_index_ || parser->derives(word))) {
+        if (const auto agenda = parser->derive(word)) {
+          return parser->read_tree(*agenda, grammar);
+        }
+      }
+    }
+    return std::nullopt;
   }
 
   [[nodiscard]] Reach reach(WordView word) const {
@@ -79,6 +114,28 @@ class Parser {
   }
 
  private:
+  Parser(const Rules& grammar, const Shortest& shortest)
+      : Parser(grammar, productive_rules(shortest)) {
+    if (!chart_index_) {
+      filters_ = {{grammar, shortest, 2}, {grammar, shortest, 32'749}};
+    }
+    if (grammar.nonterminals.size() > 500) {
+      common_ =
+          std::make_unique<const Parser>(grammar, common_rules(grammar, chart_index_ ? 50 : 150));
+    }
+  }
+
+  [[nodiscard]] bool passes_filters(WordView word) const {
+    return std::all_of(filters_.begin(), filters_.end(),
+                       [&](const CountFilter& filter) { return filter.passes(word); });
+  }
+
+  [[nodiscard]] bool derives(WordView word) const {
+    return chart_index_
+               ? with_chart(*chart_index_, word, [](const auto& chart) { return chart.accepted(); })
+               : derive(word).has_value();
+  }
+
   /// The greatest length that passes a test which every shorter one passes too.
   template <std::predicate<std::size_t> Test>
   static std::size_t longest(std::size_t most, Test passes) {
@@ -162,6 +219,9 @@ class Parser {
   Lookaround lookaround_;
   std::optional<ChartIndex> chart_index_;
   Lazy<AgendaIndex> agenda_index_;
+  std::vector<CountFilter> filters_;
+  /// In a large learned grammar, a few nonterminals usually derive nearly all the strings.
+  std::unique_ptr<const Parser> common_;
 };
 
 }  // namespace detail

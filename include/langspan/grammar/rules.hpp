@@ -91,7 +91,8 @@ struct Rule {
   }
 
   [[nodiscard]] std::size_t terminal_count() const {
-    return static_cast<std::size_t>(std::ranges::count_if(body, &Item::is_terminal));
+    return static_cast<std::size_t>(
+        std::count_if(body.begin(), body.end(), [](Item item) { return item.is_terminal(); }));
   }
 
   bool operator==(const Rule&) const = default;
