@@ -104,7 +104,7 @@ class SubsequenceCounter final : public DenseCounter {
       }
       if (k_ == 2 && !weighted()) {
         each([this](auto bytes, WordView word, T* block) __attribute__((always_inline)) {
-          count_pairs<T, bytes / 4>(word, block, 1, [](std::size_t) { return T{1}; });
+          this->count_pairs<T, bytes / 4>(word, block, 1, [](std::size_t) { return T{1}; });
         });
         return;
       }

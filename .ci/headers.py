@@ -1,0 +1,97 @@
+#!/usr/bin/env python3
+"""Compiles every header alone, and checks that includes point one way.
+
+A header is compiled on top of the precompiled form of a header that it includes. It
+sees nothing that it would not see anyway, and the run takes a fraction of the time.
+"""
+
+import functools
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+INCLUDE = Path(__file__).resolve().parents[1] / "include"
+COMPILE = (f"clang++-19 -std=c++20 -Wall -Wextra -Wshadow -Werror -I{INCLUDE} "
+           "-isystem /usr/include/eigen3 -fpch-instantiate-templates -x c++-header")
+MAY_INCLUDE = {
+    "core": set(),
+    "algebra": {"core"},
+    "features": {"core"},
+    "planar": {"core", "algebra", "features"},
+    "grammar": {"core"},
+    "distributional": {"core", "grammar"},
+    "baselines": {"core", "grammar"},
+}
+
+
+@functools.cache
+def includes(header: str) -> list[str]:
+    if not header.startswith("langspan/"):
+        return []
+    return re.findall(r"^#include <(.*)>", (INCLUDE / header).read_text(), re.M)
+
+
+@functools.cache
+def closure(header: str) -> frozenset[str]:
+    return frozenset([header]).union(*map(closure, includes(header)))
+
+
+@functools.cache
+def parsing_cost(header: str) -> int:
+    return sum(30 if re.search("cpp_int|nlohmann|Eigen|asio|process", name) else 1
+               for name in closure(header))
+
+
+def wrong_way(header: str) -> list[str]:
+    module = header.split("/")[1]
+    if module not in MAY_INCLUDE:
+        return []
+    return [f"{header} includes {other}" for other in includes(header)
+            if other.startswith("langspan/")
+            and other.split("/")[1] not in {module, *MAY_INCLUDE[module]}]
+
+
+def best_base(header: str, bases: list[str]) -> str:
+    return max((base for base in bases if base in closure(header)), key=parsing_cost, default="")
+
+
+def choose_bases(headers: list[str]) -> list[str]:
+    """The headers that save more parsing, precompiled, than it takes to precompile them."""
+    bases: list[str] = []
+    while True:
+        saved = {header: parsing_cost(best_base(header, bases)) for header in headers}
+        gain, base = max((sum(max(0, parsing_cost(base) - saved[header]) for header in headers
+                              if base in closure(header)) - 3 * parsing_cost(base), base)
+                         for base in headers)
+        if gain <= 0:
+            return bases
+        bases.append(base)
+
+
+def build_step(header: str, bases: list[str], folder: Path) -> str:
+    source = header.replace("/", "-")
+    (folder / source).write_text(f"#include <{header}>\n")
+    if header in bases:
+        return f"build {source}.pch: compile {source}\n  mode = -o {source}.pch\n"
+    base = best_base(header, bases).replace("/", "-")
+    needs, flags = (f"| {base}.pch", f"-include-pch {base}.pch") if base else ("", "")
+    return f"build {source}.checked: compile {source} {needs}\n  mode = -fsyntax-only {flags}\n"
+
+
+def main() -> int:
+    headers = sorted(str(path.relative_to(INCLUDE)) for path in INCLUDE.rglob("*.hpp"))
+    faults = [fault for header in headers for fault in wrong_way(header)]
+    if faults:
+        sys.exit("\n".join(faults))
+    bases = choose_bases(headers)
+    with tempfile.TemporaryDirectory() as folder:
+        (Path(folder) / "build.ninja").write_text(
+            f"rule compile\n  command = {COMPILE} $mode $in\n"
+            + "".join(build_step(header, bases, Path(folder)) for header in headers))
+        return subprocess.run(["ninja", "--quiet", "-k0", "-C", folder, *sys.argv[1:]]).returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main())
