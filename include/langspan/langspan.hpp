@@ -9,9 +9,12 @@
 #include <langspan/distributional/substitutable_mcfg.hpp>
 #include <langspan/features/kernel.hpp>
 #include <langspan/features/kernel_names.hpp>
+#include <langspan/features/views.hpp>
 #include <langspan/grammar/export.hpp>
 #include <langspan/grammar/prune.hpp>
+#include <langspan/planar/bounds.hpp>
 #include <langspan/planar/dual_plane.hpp>
+#include <langspan/planar/lattice.hpp>
 #include <langspan/planar/learn.hpp>
 #include <langspan/planar/merge.hpp>
 #include <langspan/planar/pca_plane.hpp>

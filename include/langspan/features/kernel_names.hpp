@@ -11,6 +11,7 @@
 #include <langspan/features/gap_weighted.hpp>
 #include <langspan/features/length_mod.hpp>
 #include <langspan/features/parikh.hpp>
+#include <langspan/features/positional.hpp>
 #include <langspan/features/schema.hpp>
 #include <langspan/features/spectrum.hpp>
 #include <langspan/features/string_extension.hpp>
@@ -86,6 +87,8 @@ inline std::vector<MapSpelling> map_spellings() {
       {"schema:K", [](In in) -> Map { return Schema(in.count(0)); }},
       {"substrings", [](In) -> Map { return Substrings{}; }},
       {"length-mod:N", [](In in) -> Map { return LengthMod(in.count(0)); }},
+      {"positional:BASE:left", [](In in) -> Map { return Positional(End::left, in.count(0)); }},
+      {"positional:BASE:right", [](In in) -> Map { return Positional(End::right, in.count(0)); }},
       {"strictly-local:K", [](In in) -> Map { return StrictlyLocal(in.count(0)); }},
       {"strictly-piecewise:K", [](In in) -> Map { return StrictlyPiecewise(in.count(0)); }},
   };

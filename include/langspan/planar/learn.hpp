@@ -72,12 +72,9 @@ inline void test_on_the_rest(Chooser& chooser, const Passes& passes) {
   report.held_out += chooser.sample().total - chooser.sample().sampled();
   for (int pass = 0;; ++pass) {
     const Digest broken = passes.rejected(chooser.constraints(), chooser.sample());
-    const bool wrong = broken.total <= chooser.noise_left();
-    if (pass == 0) {
-      report.held_out_rejected += broken.total;
-    }
-    if (wrong) {
-      report.set_aside += broken.total;
+    report.held_out_rejected += pass == 0 ? broken.total : 0;
+    if (broken.total <= chooser.noise_left()) {
+      chooser.set_aside(broken);
       report.held_out -= broken.total;
       report.held_out_rejected -= broken.total;
       return;
@@ -97,12 +94,9 @@ inline ConstraintModel learn_constraints(const Source& source, const LearnOption
     throw InputError("the share of noise must be from 0 to 0.5");
   }
   const Passes passes(source, options);
-  Digest sample = passes.everything();
-  if (sample.total == 0) {
-    throw InputError("there are no examples to learn from");
-  }
+
   Chooser chooser(
-      {.sample = std::move(sample), .false_reject = options.false_reject, .noise = options.noise},
+      {.sample = passes.everything(), .false_reject = options.false_reject, .noise = options.noise},
       options.progress);
   if (!chooser.sample().complete()) {
     test_on_the_rest(chooser, passes);

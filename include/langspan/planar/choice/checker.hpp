@@ -20,10 +20,12 @@ class Checker {
     for (std::size_t index = 0; index < constraints_.size(); ++index) {
       const auto& [view, rule] = constraints_[index];
       Group& group = group_of(view, alphabet_size);
-      if (const auto* gap = dynamic_cast<const GapRule*>(rule.get())) {
+      // Lanes keep a row for every symbol.
+      const Rule* const small = alphabet_size * view.parts <= 8192 ? rule.get() : nullptr;
+      if (const auto* gap = dynamic_cast<const GapRule*>(small)) {
         group.gaps.add(gap->gap());
         group.gap_indices.push_back(index);
-      } else if (const auto* count = dynamic_cast<const CountRule*>(rule.get())) {
+      } else if (const auto* count = dynamic_cast<const CountRule*>(small)) {
         group.counts.add(*count);
         group.count_indices.push_back(index);
       } else {

@@ -20,6 +20,9 @@ class Chooser {
   /// `parts` holds the sample and the settings.
   Chooser(ConstraintModel::Parts parts, const Progress& progress) : parts_(std::move(parts)) {
     const Digest& sample = parts_.sample;
+    if (sample.strings.empty()) {
+      throw InputError("there are no examples to learn from");
+    }
     parts_.report = {.examples = sample.total,
                      .distinct = sample.distinct(),
                      .distinct_is_exact = sample.complete()};
@@ -49,8 +52,13 @@ class Chooser {
     return allowed - std::min(allowed, parts_.report.set_aside);
   }
 
-  /// The sampled examples that were taken to be wrong.
-  [[nodiscard]] const Draws& suspects() const { return suspects_; }
+  /// Takes further examples to be wrong.
+  void set_aside(const Digest& wrong) {
+    parts_.report.set_aside += wrong.total;
+    for (std::size_t i = 0; i < wrong.strings.size(); ++i) {
+      suspects_.add(wrong.strings[i], wrong.draws[i]);
+    }
+  }
 
   /// Counts the failures on examples that played no part in the choice, then accepts them.
   void test_on(const Draws& unseen) {

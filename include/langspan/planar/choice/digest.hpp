@@ -87,10 +87,10 @@ inline Alphabet sorted_alphabet(const Alphabet& alphabet) {
 
 class DigestBuilder {
  public:
-  /// A sample holds at most this many strings and, unless they are very few, this many symbols.
+  /// A sample holds at most this many strings and symbols. A few long strings get more room.
   static constexpr std::size_t most_strings = std::size_t{1} << 14U;
   static constexpr std::size_t most_symbols = std::size_t{1} << 18U;
-  static constexpr std::size_t fewest_strings = 128;
+  static constexpr std::size_t few_strings = 128;
 
   [[nodiscard]] std::uint64_t cut() const { return cut_; }
   void cut_at(std::uint64_t hash) { cut_ = std::min(cut_, hash); }
@@ -145,7 +145,8 @@ class DigestBuilder {
   };
 
   static bool fits(std::size_t strings, std::size_t symbols) {
-    return strings <= fewest_strings || (strings <= most_strings && symbols <= most_symbols);
+    return strings <= 1 ||
+           (strings <= most_strings && symbols <= most_symbols * (strings <= few_strings ? 8 : 1));
   }
 
   /// Keeps the longest run of smallest hashes that fits.

@@ -67,6 +67,10 @@ class GapRule final : public Rule {
   }
 
   [[nodiscard]] RulePtr widened(WordView word) const override {
+    // Only the list of unseen symbols gets this long, and it would be copied for each of them.
+    if (gap_.banned.size() > 4096) {
+      return nullptr;
+    }
     Gap wider = gap_;
     if (const std::size_t at = first_fault(word).value_or(word.size()); at < word.size()) {
       std::erase(wider.banned, word[at]);
@@ -158,6 +162,18 @@ class GapRule final : public Rule {
       }
     }
     const bool by_allowed = rest.size() < gap_.banned.size();
+    if (gap_.next_only && gap_.triggers.empty()) {
+      if (gap_.banned.empty()) {
+        return "the string is never empty";
+      }
+      return by_allowed ? "the string starts with " + either(names, rest, nullptr) +
+                              (gap_.bans_end ? "" : ", or is empty")
+                        : "the string never starts with " + either(names, gap_.banned, nullptr) +
+                              (gap_.bans_end ? ", nor is it empty" : "");
+    }
+    if (gap_.next_only && gap_.banned.empty()) {
+      return "the string never ends with " + triggers;
+    }
     if (gap_.next_only) {
       return by_allowed ? triggers + " is directly followed only by " +
                               either(names, rest, gap_.bans_end ? nullptr : "the end")

@@ -20,11 +20,12 @@ class Mutator {
   /// The same every time.
   Corpus run() && {
     constexpr std::size_t most_symbols = 8'000'000;
-    const std::size_t wanted = std::min<std::size_t>(12'000 + 300 * alphabet_size_, 200'000);
+    const std::size_t wanted = std::min<std::size_t>(
+        {12'000 + 300 * alphabet_size_, 2000 + 20 * examples_->symbols().size(), 200'000});
     Corpus mutants;
     mutants.end_word();
     while (alphabet_size_ > 0 && mutants.size() < wanted &&
-           (mutants.symbols().size() < most_symbols || mutants.size() < 256)) {
+           (mutants.symbols().size() < most_symbols || mutants.size() < 8)) {
       const WordView example = pick();
       word_.assign(example.begin(), example.end());
       do {

@@ -32,12 +32,12 @@ class NoiseFinder {
   std::vector<bool> run(const Progress& progress) && {
     constexpr int tries = 6;
     const auto total = static_cast<double>(examples_->total);
-    for (double size = std::max(16.0, 0.5 / noise_); left_ > 0 && size < 4 * total; size *= 2) {
+    for (double size = std::max(16.0, 0.5 / noise_); left_ > 0 && size < 2 * total; size *= 2) {
       progress.step("looking for wrong examples", static_cast<std::uint64_t>(std::min(size, total)),
                     examples_->total);
       std::vector<Suspicion> suspicions;
-      for (int attempt = 0; attempt < (size < total ? tries : 1); ++attempt) {
-        add_suspicions(part_of_examples(std::min(size / total, 0.9)), progress, suspicions);
+      for (int attempt = 0; attempt < (size < 1000 ? tries : tries / 2); ++attempt) {
+        add_suspicions(part_of_examples(std::min(size / total, 0.7)), progress, suspicions);
       }
       settle(suspicions);
     }
@@ -49,6 +49,9 @@ class NoiseFinder {
   struct Suspicion {
     std::vector<std::size_t> examples;
     std::vector<std::size_t> mutants;
+    /// For a major rule, all the mutants that it catches. Other families build on such rules, as
+    /// views do on the counts of markers, so they matter even where others catch the same.
+    std::size_t own_catches = 0;
   };
 
   Draws part_of_examples(double share) {
@@ -82,17 +85,18 @@ class NoiseFinder {
     Constraints near;
     const std::size_t first = found.size();
     for (std::size_t index = 0; index < fresh.size(); ++index) {
-      if (price(fresh[index]) <= left_) {
+      const std::uint64_t cost = price(fresh[index]);
+      // A slow rule that no example breaks has nothing to tell.
+      if (cost <= left_ && (cost > 0 || is_small(*constraints[index].rule))) {
         near.push_back(constraints[index]);
         found.push_back(std::move(fresh[index]));
       }
     }
     const Checker checker(near, alphabet_->size());
     for (std::size_t i = 0; i < mutants_.size(); ++i) {
-      if (!caught_[i]) {
-        for (const std::size_t index : checker.all_broken(mutants_[i])) {
-          found[first + index].mutants.push_back(i);
-        }
+      for (const std::size_t index : checker.all_broken(mutants_[i])) {
+        found[first + index].mutants.push_back(i);
+        found[first + index].own_catches += near[index].rule->standing() == Standing::major ? 1 : 0;
       }
     }
   }
@@ -108,7 +112,7 @@ class NoiseFinder {
   /// Believes rules, best first, while each rejects a far larger share of the mutants that are
   /// left than of the examples.
   void settle(std::vector<Suspicion>& suspicions) {
-    constexpr double worth = 8;
+    constexpr double worth = 4;
     const double unit =
         static_cast<double>(mutants_.size()) / static_cast<double>(examples_->total);
     for (;;) {
@@ -117,7 +121,8 @@ class NoiseFinder {
       for (Suspicion& suspicion : suspicions) {
         std::erase_if(suspicion.mutants, [&](std::size_t i) { return caught_[i]; });
         const std::uint64_t cost = price(suspicion);
-        const auto gain = static_cast<double>(suspicion.mutants.size());
+        const auto gain = static_cast<double>(
+            std::max(suspicion.mutants.size(), cost > 0 ? suspicion.own_catches / 4 : 0));
         const double yield = gain / (static_cast<double>(cost) + 1e-3);
         if (cost <= left_ && yield > best_yield && (cost == 0 || yield > worth * unit)) {
           best = &suspicion;

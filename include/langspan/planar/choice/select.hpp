@@ -190,6 +190,13 @@ inline std::vector<bool> first_catchers(const Constraints& constraints, std::siz
   return needed;
 }
 
+/// An equation on a view often only restates one on the whole string.
+inline bool is_minor(const Constraint& constraint) {
+  return constraint.rule->standing() == Standing::minor ||
+         (constraint.view.parts > 1 &&
+          dynamic_cast<const CountRule*>(constraint.rule.get()) != nullptr);
+}
+
 /// Of the needed constraints, also lets go of each minor one whose mutants are all caught by plain
 /// ones that stay, the least preferred first.
 inline void drop_covered(const Constraints& constraints, std::size_t alphabet_size,
@@ -212,7 +219,7 @@ inline void drop_covered(const Constraints& constraints, std::size_t alphabet_si
     }
   }
   for (std::size_t index = plain.size(); index-- > 0;) {
-    if (plain[index].rule->standing() == Standing::minor &&
+    if (is_minor(plain[index]) &&
         std::ranges::all_of(catches[index], [&](std::uint32_t i) { return catchers[i] > 1; })) {
       needed[index_of[index]] = false;
       for (const std::uint32_t i : catches[index]) {
@@ -220,6 +227,12 @@ inline void drop_covered(const Constraints& constraints, std::size_t alphabet_si
       }
     }
   }
+}
+
+/// Whether the rule takes one lane of a vector.
+inline bool is_small(const Rule& rule) {
+  return dynamic_cast<const GapRule*>(&rule) != nullptr ||
+         dynamic_cast<const CountRule*>(&rule) != nullptr;
 }
 
 /// The needed constraints, and as many of the others as can be checked at little extra cost. Those
@@ -230,9 +243,9 @@ inline Constraints with_spares(const Constraints& constraints, const std::vector
   Constraints kept;
   for (std::size_t i = 0; i < constraints.size(); ++i) {
     const bool is_gap = dynamic_cast<const GapRule*>(constraints[i].rule.get()) != nullptr;
-    const bool is_count = dynamic_cast<const CountRule*>(constraints[i].rule.get()) != nullptr;
+
     std::size_t& room = is_gap ? gaps : counts;
-    const bool spare = !needed[i] && (is_gap || is_count) && room > 0 &&
+    const bool spare = !needed[i] && is_small(*constraints[i].rule) && room > 0 &&
                        constraints[i].view.kind == View::Kind::whole;
     room -= spare ? 1 : 0;
     if (needed[i] || spare) {

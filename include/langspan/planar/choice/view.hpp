@@ -74,9 +74,13 @@ struct View {
   /// Calls `visit(symbol of the view, position in the word)`.
   template <std::invocable<Symbol, std::size_t> Visit>
   void each(WordView word, Visit visit) const {
+    std::uint64_t low_symbols = 0;
+    for (const Symbol symbol : symbols) {
+      low_symbols |= symbol < 64 ? std::uint64_t{1} << symbol : 0;
+    }
     std::size_t part = 0;
     for (std::size_t i = 0; i < word.size(); ++i) {
-      const bool listed = has(symbols, word[i]);
+      const bool listed = word[i] < 64 ? (low_symbols >> word[i] & 1U) != 0 : has(symbols, word[i]);
       if (kind == Kind::segments && listed) {
         part = std::min(part + 1, parts - 1);
         continue;

@@ -36,7 +36,8 @@ inline void add_segments(const Training& whole, std::vector<View>& views) {
         view.parts += count[symbol];
       }
     }
-    if (view.parts > 1 && view.parts <= View::most_parts) {
+    const bool cuts = std::ranges::any_of(view.symbols, [&](Symbol s) { return bool{inner[s]}; });
+    if (cuts && view.parts <= View::most_parts) {
       views.push_back(view);
       return;
     }

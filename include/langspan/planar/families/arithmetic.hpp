@@ -56,12 +56,24 @@ inline void fit_constants(const std::vector<std::vector<Integer>>& rows, Claim& 
   }
 }
 
+/// The numbers in a few examples that are short enough to try every relation on.
+inline std::vector<std::vector<Integer>> first_numbers(const Training& training,
+                                                       const Numerals& numerals) {
+  std::vector<std::vector<Integer>> rows;
+  for (std::size_t i = 0; i < training.size() && rows.size() < 48; ++i) {
+    if (training.words[i].size() <= 2000) {
+      rows.emplace_back();
+      for (std::size_t part = 0; part < numerals.parts; ++part) {
+        rows.back().push_back(numerals.value(training.words[i], part));
+      }
+    }
+  }
+  return rows;
+}
+
 inline void add_claims(const Training& training, const Numerals& numerals, Rules& rules) {
   const std::size_t n = numerals.parts;
-  std::vector<std::vector<Integer>> rows(std::min<std::size_t>(training.size(), 48));
-  for (std::size_t i = 0; i < rows.size() * n; ++i) {
-    rows[i / n].push_back(numerals.value(training.words[i / n], i % n));
-  }
+  const std::vector<std::vector<Integer>> rows = first_numbers(training, numerals);
   // Each number must vary, and a comparison holds by chance every other time.
   const auto tested = [&](const Claim& claim, std::size_t arity) {
     return std::all_of(claim.roles.begin(), claim.roles.begin() + arity, [&](std::size_t part) {
@@ -72,7 +84,7 @@ inline void add_claims(const Training& training, const Numerals& numerals, Rules
       return values.size() >= (claim.relation < Relation::first_comparison ? 4U : 14U);
     });
   };
-  for (std::size_t code = 0; code < Relation::all().size() * n * n * n; ++code) {
+  for (std::size_t code = 0; !rows.empty() && code < Relation::all().size() * n * n * n; ++code) {
     Claim claim{.relation = code / (n * n * n),
                 .roles = {code / (n * n) % n, code / n % n, code % n}};
     const std::size_t arity = Relation::all()[claim.relation].arity;

@@ -25,8 +25,10 @@ inline std::vector<std::size_t> shorter_examples(const Training& training) {
   std::iota(examples.begin(), examples.end(), 0);
   sort_by(examples, [&](std::size_t i) { return training.words[i].size(); });
   std::size_t kept = 0;
-  for (std::size_t nodes = 0; 5 * kept < 4 * examples.size() && nodes < most_nodes; ++kept) {
-    nodes += training.words[examples[kept]].size();
+  for (std::size_t nodes = 0; 5 * kept < 4 * examples.size(); ++kept) {
+    if (nodes += training.words[examples[kept]].size(); nodes > most_nodes) {
+      break;
+    }
   }
   examples.resize(kept);
   return examples;
