@@ -4,6 +4,7 @@
 
 #include <langspan/core/check.hpp>
 #include <langspan/grammar/prune.hpp>
+#include <langspan/grammar/tree_grammar.hpp>
 #include <langspan/io/bytes/input_file.hpp>
 
 #include "cli.hpp"
@@ -14,8 +15,11 @@ namespace {
 const Mcfg& grammar_in(const io::SavedModel& saved, const Arguments& arguments) {
   const Mcfg* grammar = saved.model.as<Mcfg>();
   if (grammar == nullptr) {
-    throw InputError(arguments.text("MODEL") +
-                     ": this command needs a grammar; learn one with --method substitutable");
+    throw InputError(
+        arguments.text("MODEL") +
+        (saved.model.as<TreeGrammar>() != nullptr
+             ? ": this command needs a grammar of strings; `langspan yields` makes one"
+             : ": this command needs a grammar; learn one with --method substitutable"));
   }
   return *grammar;
 }
@@ -26,12 +30,15 @@ Model narrowest_model(const Mcfg& grammar) {
 
 int run_parse(const Arguments& arguments) {
   const io::SavedModel saved = load_model(arguments);
-  const Mcfg& grammar = grammar_in(saved, arguments);
+  const auto* trees = saved.model.as<TreeGrammar>();
+  const Mcfg& rules = trees != nullptr ? trees->preorder() : grammar_in(saved, arguments);
+  const Model& grammar = saved.model;
   const Input input = open_input(arguments.list("FILE"), arguments, saved);
   input.strings->scan_as(grammar.alphabet(), [&](const Chunk& chunk, const WaitForTurn& turn) {
     std::string rows;
     for (std::size_t i = 0; i < chunk.strings.size(); ++i) {
-      const auto tree = grammar.derivation_of(chunk.strings[i]);
+      const auto tree = trees != nullptr ? trees->derivation_of(chunk.strings[i])
+                                         : rules.derivation_of(chunk.strings[i]);
       rows.append(tree ? "accept\t" : "reject\t").append(chunk.origin(i)).append("\t");
       rows +=
           tree ? tree->brackets() : why_not(grammar, {chunk.strings[i], chunk.alphabet}).message();
@@ -54,13 +61,16 @@ int run_generate(const Arguments& arguments) {
   }
   const std::uint64_t count = arguments.whole("--count", all ? UINT64_MAX : 10);
   const io::SavedModel saved = load_model(arguments);
-  const Mcfg& grammar = grammar_in(saved, arguments);
+  const auto* trees = saved.model.as<TreeGrammar>();
+  const Mcfg& grammar = trees != nullptr ? trees->preorder() : grammar_in(saved, arguments);
   std::uint64_t written = 0;
   const auto write = [&](WordView word) {
     if (written++ % 1024 == 0) {
       Progress{.stop = progress().stop}.step("", 0);
     }
-    std::cout << grammar.alphabet().spell(word) << '\n';
+    std::cout << (trees != nullptr ? trees->tree_of(word).brackets()
+                                   : grammar.alphabet().spell(word))
+              << '\n';
   };
   if (!all) {
     grammar.generate(count, options, write);

@@ -6,4 +6,6 @@
 #include <langspan/io/formats/names.hpp>
 #include <langspan/io/matrix_output.hpp>
 #include <langspan/io/models.hpp>
+#include <langspan/io/oracles/cache.hpp>
+#include <langspan/io/oracles/command.hpp>
 #include <langspan/io/verdict_rows.hpp>

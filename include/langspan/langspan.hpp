@@ -6,6 +6,8 @@
 #include <langspan/baselines/pcfg.hpp>
 #include <langspan/core/check.hpp>
 #include <langspan/core/sample.hpp>
+#include <langspan/distributional/congruential.hpp>
+#include <langspan/distributional/congruential_tree.hpp>
 #include <langspan/distributional/substitutable_mcfg.hpp>
 #include <langspan/features/kernel.hpp>
 #include <langspan/features/kernel_names.hpp>

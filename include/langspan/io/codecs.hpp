@@ -11,6 +11,7 @@
 #include <langspan/io/codecs/kernel_pca.hpp>
 #include <langspan/io/codecs/plane.hpp>
 #include <langspan/io/codecs/support.hpp>
+#include <langspan/io/codecs/tree_grammar.hpp>
 
 namespace langspan::io {
 
@@ -21,6 +22,7 @@ inline std::vector<Codec>& codecs() {
       codec_of<KernelPcaCodec>(),     codec_of<SupportCodec>(),
       codec_of<BaselineCodec<Hmm>>(), codec_of<BaselineCodec<Pcfg>>(),
       codec_of<CfgCodec>(),           codec_of<McfgCodec>(),
+      codec_of<TreeGrammarCodec>(),
   };
   return all;
 }

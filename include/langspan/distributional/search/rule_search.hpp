@@ -1,0 +1,204 @@
+#pragma once
+
+// A learner of CFGs that asks only about the pieces that a counterexample needs. Where the table
+// sorts every piece into a class, it keeps a few nonterminals and asks whether one may stand for a
+// piece. That need not hold the other way round, so `null` can be a value and still be spelled with
+// letters that go in names.
+
+#include <algorithm>
+#include <bit>
+#include <iterator>
+#include <vector>
+
+#include <langspan/distributional/needless_rules.hpp>
+#include <langspan/distributional/search/allowances.hpp>
+#include <langspan/distributional/search/blame.hpp>
+#include <langspan/distributional/search/editor.hpp>
+
+namespace langspan {
+
+inline constexpr Limit oracle_example_limit{
+    .what = "symbols in an example for an oracle",
+    .most = 10'000,
+    .advice = "leave out the long examples, or use words as symbols"};
+
+namespace detail::search {
+
+class RuleSearch final : public Hypothesis {
+ public:
+  RuleSearch(Teacher& teacher, const Alphabet& alphabet)
+      : teacher_(&teacher),
+        alphabet_(&alphabet),
+        novelty_(teacher, draft_),
+        examiner_(teacher, novelty_),
+        editor_(draft_, teacher, examiner_) {}
+
+  void meet(const std::vector<Word>& examples) override {
+    oracle_example_limit.require(examples.empty() ? 0 : examples.back().size());
+    if (std::bit_width(examples_ + examples.size()) > std::bit_width(examples_)) {
+      allowances_.reset(examples_ + examples.size());
+    }
+    examples_ += examples.size();
+    add_terminals(draft_, *teacher_, examples);
+  }
+
+  bool derives(WordView word) override { return search::derives(draft_, word); }
+
+  /// The member is first cut down until it shows just one thing that the draft lacks.
+  void cover(Word member) override {
+    allowances_.renew(member.size());
+    // A long member shows many things, so the next call resumes where one of them is still there.
+    if (trail_.empty() || trail_.front() != member) {
+      trail_ = {member};
+    }
+    while (trail_.size() > 1 && derives(trail_.back())) {
+      trail_.pop_back();
+    }
+    member = trail_.back();
+    const auto missed = [&](const Guess& guess) {
+      const bool found = is_missed_member(guess);
+      if (found) {
+        trail_.push_back(guess.word);
+      }
+      return found;
+    };
+    do {
+      while (shorten(draft_, member, missed)) {
+      }
+      if (editor_.add_by_one_symbol(member)) {
+        return;
+      }
+    } while (cut_down(member, missed) || swap_span(draft_, member, missed));
+    editor_.add(member);
+  }
+
+  void exclude(Word stranger) override {
+    const auto wrong = [&](const Guess& guess) {
+      teacher_->check_time();
+      return derives(guess.word) && !teacher_->accepts(guess.word);
+    };
+    while (shorten(draft_, stranger, wrong) || cut_down(stranger, wrong)) {
+    }
+    for (std::size_t at = 0; at < stranger.size(); ++at) {
+      if (block_is_mixed(draft_, *teacher_, stranger, at)) {
+        split_block(draft_, *teacher_, stranger, at);
+      }
+    }
+    drop_derivations(draft_, *teacher_, stranger);
+    examiner_.refute(std::move(stranger));
+  }
+
+  void explore(const std::function<bool(const Word&)>& found) override {
+    for (const Guess& guess : variations(draft_)) {
+      if (is_missed_member(guess) && !found(guess.word)) {
+        return;
+      }
+    }
+  }
+
+  /// A large test takes half its strings from the finished grammar, as `generate` would draw them.
+  std::vector<Word> samples(std::size_t count, Random& random) override {
+    std::vector<Word> found;
+    if (count >= 16 && Deriver(draft_).productive(top)) {
+      const Rules grammar = without_needless_rules(reduce(as_rules()), *this, *teacher_);
+      const Sampler sampler(grammar);
+      while (found.size() < count / 2) {
+        found.push_back(sampler(random, sampler.shortest_length() + 100));
+      }
+    }
+    const std::size_t left = count - found.size();
+    std::vector<Word> tests = novelty_.most_novel(draw(20 * left, 12, random), left * 2 / 3);
+    std::ranges::move(draw(left - tests.size(), 40, random), std::back_inserter(found));
+    sort_by_length(found);
+    std::ranges::move(found, std::back_inserter(tests));
+    return tests;
+  }
+
+  [[nodiscard]] std::size_t reach() const override { return SIZE_MAX; }
+  [[nodiscard]] std::size_t patience() const override { return 200; }
+
+  Rules rules() override {
+    for (std::size_t i = 0; i < teacher_->size(); ++i) {
+      if (!teacher_->answer(i)) {  // derived only if the budget ran out
+        drop_derivations(draft_, *teacher_, teacher_->word(i));
+      }
+    }
+    return as_rules();
+  }
+
+  [[nodiscard]] Recognizer recognizer(Rules rules) const override {
+    return string_recognizer(std::move(rules));
+  }
+
+ private:
+  [[nodiscard]] Rules as_rules() const {
+    Rules grammar{.alphabet = *alphabet_};
+    for (const Word& block : draft_.blocks) {
+      const Nonterminal head = grammar.add_nonterminal();
+      for (const Symbol terminal : block) {
+        grammar.rules.push_back(langspan::Rule{.head = head}.add_terminal(terminal));
+      }
+    }
+    for (const auto& [head, body] : draft_.rules) {
+      auto& rule = grammar.rules.emplace_back(langspan::Rule{.head = head - top});
+      for (const Symbol symbol : body) {
+        if (is_nonterminal(symbol)) {
+          rule.add_child(symbol - top);
+        } else {
+          rule.add_terminal(symbol);
+        }
+      }
+    }
+    return grammar;
+  }
+
+  /// Sentences of growing size, which use the rules in turn.
+  std::vector<Word> draw(std::size_t count, std::size_t most_choices, Random& random) const {
+    const Deriver deriver(draft_);
+    std::vector<Word> forms;
+    for (std::size_t r = 0; r < draft_.rules.size(); ++r) {
+      if (deriver.useful(r)) {
+        forms.push_back(deriver.enclose(draft_.rules[r].head, draft_.rules[r].body));
+      }
+    }
+    random.shuffle(forms);
+    std::vector<Word> found;
+    for (std::size_t i = 0; i < count && !forms.empty(); ++i) {
+      std::size_t choices = 2 + most_choices * i / count;
+      while (random.below(32) == 0) {
+        choices *= 2;  // so that no size is out of reach
+      }
+      found.push_back(deriver.expand(forms[i % forms.size()], choices, random));
+    }
+    return found;
+  }
+
+  /// Whether a guess is a member that the draft does not derive, as far as it is worth asking.
+  bool is_missed_member(const Guess& guess) {
+    teacher_->check_time();
+    if (teacher_->knows(guess.word)) {
+      return teacher_->accepts(guess.word) && !derives(guess.word);
+    }
+    const std::size_t level = novelty_.level(guess.word);
+    if (!allowances_.permits(guess.move, level) || derives(guess.word)) {
+      return false;
+    }
+    const bool member = teacher_->accepts(guess.word);
+    allowances_.record(guess.move, level, member);
+    return member;
+  }
+
+  Teacher* teacher_;
+  const Alphabet* alphabet_;
+  Draft draft_;
+  Novelty novelty_;
+  Examiner examiner_;
+  Editor editor_;
+  Allowances allowances_;
+  std::size_t examples_ = 0;
+  /// The last member covered, and the steps by which it was cut down.
+  std::vector<Word> trail_;
+};
+
+}  // namespace detail::search
+}  // namespace langspan
