@@ -62,7 +62,7 @@ class BlockLanczos {
       : matrix_(matrix), n_(size), block_(block) {}
 
   Eigenpairs leading(std::size_t count, const Progress& progress) {
-    const std::size_t kept = whole_vectors(count + count / 2) + 2 * block_;
+    const std::size_t kept = ((count + count / 2) / block_ + 3) * block_;
     capacity_ = kept + block_ * std::max<std::size_t>(8, kept / block_);
     if (2 * capacity_ < n_) {
       next_.resize(n_ * block_);
