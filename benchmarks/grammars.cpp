@@ -227,27 +227,27 @@ void scale() {
 }
 
 void learn_mcfg_beside_literal() {
-  fmt::print("{:<32}{:>8}{:>9}{:>10}{:>12}{:>8}\n", "100 strings", "length", "rules", "ours ms",
-             "literal ms", "ratio");
-  for (const bool substitutable : {true, false}) {
-    // The literal grammar needs some gigabytes at the first length, and cannot finish the second.
-    for (const std::size_t longest : {substitutable ? 11 : 10, 20}) {
-      Sample sample = substitutable ? crossing_sample(100, longest) : Sample();
-      for (Random random(1); sample.size() < 100;) {
-        sample.add(
-            testing::random_string(random, "abcdefgh", random.between(longest / 2, longest)));
-      }
-      std::size_t rules = 0;
-      const double ours =
-          best_seconds(longest < 20 ? 3 : 1, [&] { rules = learn_mcfg(sample).rule_count(); });
-      fmt::print("{:<32}{:>8}{:>9}{:>10.1f}", substitutable ? "crossing" : "random over 8 letters",
-                 longest, rules, 1e3 * ours);
-      if (longest < 20) {
-        const double theirs = best_seconds(1, [&] { testing::literal_mcfg(sample, 2, 2); });
-        fmt::print("{:>12.0f}{:>8.0f}", 1e3 * theirs, theirs / ours);
-      }
-      fmt::print("\n");
+  fmt::print("{:<24}{:>8}{:>8}{:>9}{:>10}{:>12}{:>8}\n", "sample", "strings", "length", "rules",
+             "ours ms", "literal ms", "ratio");
+  const auto row = [](std::string_view name, const Sample& sample, std::size_t longest) {
+    std::size_t rules = 0;
+    const double ours = best_seconds(2, [&] { rules = learn_mcfg(sample).rule_count(); });
+    fmt::print("{:<24}{:>8}{:>8}{:>9}{:>10.1f}", name, sample.size(), longest, rules, 1e3 * ours);
+    if (longest < 20) {  // at 20 the literal grammar has billions of rules
+      const double theirs = best_seconds(1, [&] { testing::literal_mcfg(sample, 2, 2); });
+      fmt::print("{:>12.0f}{:>8.0f}", 1e3 * theirs, theirs / ours);
     }
+    fmt::print("\n");
+  };
+  for (const std::size_t longest : {11, 20}) {
+    row("crossing", crossing_sample(100, longest), longest);
+  }
+  for (const auto& [count, longest] : {std::pair{100U, 10U}, {10U, 14U}, {100U, 20U}}) {
+    Sample sample;
+    for (Random random(1); sample.size() < count;) {
+      sample.add(testing::random_string(random, "abcdefgh", random.between(longest / 2, longest)));
+    }
+    row("random over 8 letters", sample, longest);
   }
 }
 

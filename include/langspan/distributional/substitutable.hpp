@@ -9,7 +9,8 @@
 #include <optional>
 #include <utility>
 
-#include <langspan/distributional/collapse.hpp>
+#include <langspan/distributional/absorption.hpp>
+#include <langspan/distributional/lost_order.hpp>
 #include <langspan/distributional/online.hpp>
 #include <langspan/distributional/primes.hpp>
 #include <langspan/distributional/tilings.hpp>

@@ -2,6 +2,7 @@
 
 // The normal form that the parsers and the enumerator work on.
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -9,6 +10,17 @@
 #include <vector>
 
 #include <langspan/grammar/rules.hpp>
+
+namespace langspan {
+
+inline constexpr Limit reordering_limit{
+    .what = "copies of rules for other orders of their components",
+    .most = 100'000,
+    .advice = "let fewer rules change the order of a child's components"};
+inline constexpr Limit tuple_rule_limit{
+    .what = "items in one rule over tuples", .most = 5000, .advice = "split the rule"};
+
+}  // namespace langspan
 
 namespace langspan::detail {
 
@@ -55,7 +67,8 @@ class BinaryForm {
       const std::vector<std::uint32_t> key(variants_[next].begin(), variants_[next].end());
       for (const std::uint32_t index : by_head[key[0]]) {
         if (usable[index]) {
-          rule_count_limit.require(++taken);
+          ++taken;
+          reordering_limit.require(taken - std::min(taken, grammar.rules.size()));
           list_operands(grammar.rules[index], std::span(key).subspan(1));
           fold(variant_nodes_[next], index);
         }
@@ -131,6 +144,7 @@ class BinaryForm {
       steps.push_back({head, {operands_[0], none}, patterns.intern(pattern_), rule});
       return;
     }
+    tuple_rule_limit.require(plain ? 0 : places_.size());
     const std::uint32_t first = plain ? places_[0] : 0;
     Node joined = operands_[first];
     for (std::size_t count = 1; count < operands_.size(); ++count) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
-#include <numeric>
 #include <vector>
 
 #include <langspan/grammar/agenda_parser.hpp>
@@ -22,11 +21,15 @@ struct Effort {
 /// The numbers of the rules from `first` on, in the order in which we would rather lose them:
 /// long ones first, and of equal length those with more terminals, which say less.
 inline std::vector<std::uint32_t> least_wanted_first(const Rules& grammar, std::size_t first = 0) {
-  std::vector<std::uint32_t> order(grammar.rules.size() - first);
-  std::iota(order.begin(), order.end(), static_cast<std::uint32_t>(first));
-  std::ranges::stable_sort(order, std::greater<>(), [&](std::uint32_t index) {
-    return std::pair(grammar.rules[index].body.size(), grammar.rules[index].terminal_count());
+  auto order = sorted_indices(grammar.rules.size() - first, [&](std::size_t a, std::size_t b) {
+    const Rule& x = grammar.rules[first + a];
+    const Rule& y = grammar.rules[first + b];
+    return x.body.size() != y.body.size() ? x.body.size() > y.body.size()
+                                          : x.terminal_count() > y.terminal_count();
   });
+  for (std::uint32_t& index : order) {
+    index += static_cast<std::uint32_t>(first);
+  }
   return order;
 }
 

@@ -186,20 +186,18 @@ class Enumerator {
 inline Corpus enumerate(const Rules& grammar, std::size_t longest, const Progress& progress = {}) {
   const detail::BinaryForm form = detail::useful_form(grammar);
   const Corpus found = detail::Enumerator(form, longest).run(progress);
-  std::vector<WordView> sorted;
-  for (const WordView word : found) {
-    sorted.push_back(word);
-  }
-  std::ranges::sort(sorted, [&](WordView a, WordView b) {
+  const auto before = [&](std::uint32_t first, std::uint32_t second) {
+    const WordView a = found[first];
+    const WordView b = found[second];
     if (a.size() != b.size()) {
       return a.size() < b.size();
     }
-    const auto [in_a, in_b] = std::ranges::mismatch(a, b);
+    const auto [in_a, in_b] = std::mismatch(a.begin(), a.end(), b.begin());
     return in_a != a.end() && grammar.alphabet.name(*in_a) < grammar.alphabet.name(*in_b);
-  });
+  };
   Corpus strings;
-  for (const WordView word : sorted) {
-    strings.add(word);
+  for (const std::uint32_t index : detail::sorted_indices(found.size(), before)) {
+    strings.add(found[index]);
   }
   return strings;
 }

@@ -40,15 +40,15 @@ inline BinaryForm useful_form(const Rules& grammar) {
 
 /// The rules whose children are all among the `count` most used nonterminals.
 inline std::vector<bool> common_rules(const Rules& grammar, std::size_t count) {
-  std::vector<std::uint64_t> uses(grammar.nonterminals.size());
+  std::vector<std::uint32_t> uses(grammar.nonterminals.size());
   for (const Rule& rule : grammar.rules) {
     for (const Nonterminal child : rule.children) {
       ++uses[child];
     }
   }
-  std::vector<std::uint64_t> sorted = uses;
+  std::vector<std::uint32_t> sorted = uses;
   std::sort(sorted.begin(), sorted.end());
-  const std::uint64_t rare = sorted[sorted.size() - count - 1];
+  const std::uint32_t rare = sorted[sorted.size() - count - 1];
   std::vector<bool> common;
   for (const Rule& rule : grammar.rules) {
     common.push_back(std::all_of(rule.children.begin(), rule.children.end(),
@@ -184,10 +184,16 @@ class Parser {
       more = node > form_.empty && form_.nodes[node].nonterminal == BinaryForm::none;
     }
     children.push_back(item);
-    std::ranges::reverse(children);
-    std::erase_if(children, [&](std::uint32_t one) { return agenda.key(one)[0] == form_.empty; });
-    std::ranges::stable_sort(children, {}, [&](std::uint32_t one) { return agenda.key(one)[1]; });
-    return children;
+    std::reverse(children.begin(), children.end());
+    std::vector<std::uint32_t> sorted;
+    for (const std::uint32_t index : sorted_indices(children.size(), [&](auto a, auto b) {
+           return agenda.key(children[a])[1] < agenda.key(children[b])[1];
+         })) {
+      if (agenda.key(children[index])[0] != form_.empty) {
+        sorted.push_back(children[index]);
+      }
+    }
+    return sorted;
   }
 
   [[nodiscard]] Derivation read_tree(const Agenda& agenda, const Rules& grammar) const {

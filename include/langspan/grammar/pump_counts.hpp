@@ -32,16 +32,14 @@ class PumpCounts {
     for (const Nonterminal head : shortest.order) {
       base_[head] = excess(grammar.rules[shortest.rule[head]]);
     }
-    std::vector<std::pair<std::uint64_t, const Rule*>> growing;
-    for (std::size_t index = 0; const Rule& rule : grammar.rules) {
-      if (const auto growth = shortest.rule_length[index++] - shortest.length[rule.head];
-          growth > 0) {
-        growing.emplace_back(growth, &rule);
+    const auto growth = [&](std::uint32_t rule) {
+      return shortest.rule_length[rule] - shortest.length[grammar.rules[rule].head];
+    };
+    const auto grows_less = [&](std::uint32_t a, std::uint32_t b) { return growth(a) < growth(b); };
+    for (const std::uint32_t rule : sorted_indices(grammar.rules.size(), grows_less)) {
+      if (growth(rule) > 0) {
+        consider_pump(excess(grammar.rules[rule]));
       }
-    }
-    std::ranges::sort(growing);
-    for (const auto& [growth, rule] : growing) {
-      consider_pump(excess(*rule));
     }
     for (std::size_t index = 0; explained && index < grammar.rules.size(); ++index) {
       added.push_back(decompose(excess(grammar.rules[index])));

@@ -104,13 +104,23 @@ inline void sort_rules(Rules& grammar) {
                ? grammar.alphabet.name(a.symbol()) < grammar.alphabet.name(b.symbol())
                : a < b;
   };
-  std::ranges::stable_sort(grammar.rules, [&](const Rule& a, const Rule& b) {
+  const auto sort_by = [&](auto before) {
+    std::vector<Rule> sorted;
+    for (const std::uint32_t index : sorted_indices(grammar.rules.size(), [&](auto a, auto b) {
+           return before(grammar.rules[a], grammar.rules[b]);
+         })) {
+      sorted.push_back(std::move(grammar.rules[index]));
+    }
+    grammar.rules = std::move(sorted);
+  };
+  sort_by([&](const Rule& a, const Rule& b) {
     return a.body.size() != b.body.size()
                ? a.body.size() > b.body.size()
-               : std::ranges::lexicographical_compare(a.body, b.body, item_before);
+               : std::lexicographical_compare(a.body.begin(), a.body.end(), b.body.begin(),
+                                              b.body.end(), item_before);
   });
   trim(grammar);
-  std::ranges::stable_sort(grammar.rules, {}, &Rule::head);
+  sort_by([](const Rule& a, const Rule& b) { return a.head < b.head; });
 }
 
 /// The steps that search, for a grammar that is already simplified.

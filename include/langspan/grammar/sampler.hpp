@@ -20,13 +20,11 @@ class Sampler {
   };
 
   explicit Sampler(const Rules& grammar) : grammar_(&grammar), shortest_(grammar) {
-    std::vector<std::pair<std::uint64_t, std::uint32_t>> sorted;
-    for (std::uint32_t index = 0; index < grammar.rules.size(); ++index) {
-      sorted.emplace_back(shortest_.rule_length[index], index);
-    }
-    std::ranges::sort(sorted);
+    const auto sorted = detail::sorted_indices(grammar.rules.size(), [&](auto a, auto b) {
+      return shortest_.rule_length[a] < shortest_.rule_length[b];
+    });
     choices_ = {grammar.nonterminals.size(), [&](auto add) {
-                  for (const auto& [length, index] : sorted) {
+                  for (const std::uint32_t index : sorted) {
                     add(grammar.rules[index].head, index);
                   }
                 }};

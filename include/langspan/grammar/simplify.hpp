@@ -215,7 +215,7 @@ inline void merge_twins(Rules& grammar, std::size_t rounds) {
         append_key(key, grammar.rules[index], [&](Nonterminal child) { return block[child]; });
         signature.push_back(shapes.intern(key));
       }
-      std::ranges::sort(signature);
+      std::sort(signature.begin(), signature.end());
       signature.erase(std::unique(signature.begin(), signature.end()), signature.end());
       signature.push_back(grammar.dimension(head));
       refined.push_back(signatures.intern(signature));

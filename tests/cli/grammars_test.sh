@@ -1,0 +1,83 @@
+#!/bin/bash
+# shellcheck source=tests/support/shell.sh
+source "$(dirname "$0")/../support/shell.sh"
+
+printf 'c\nacb\n' >nested.txt
+expect 0 '2 rules' langspan learn nested.txt --method substitutable -o nested.json
+[[ $(langspan show nested.json) == 'S -> a S b | c' ]]
+expect 0 '<S> ::= "a" <S> "b"' langspan show nested.json --format bnf
+expect 0 'digraph' langspan show nested.json --format dot
+expect 0 '"components"' langspan show nested.json --format json
+printf 'aacbb\naacba\nazb\n' >probes.txt
+expect 1 $'reject\tprobes.txt:2\tthe grammar cannot go on with "a"; read 4' \
+  langspan check nested.json probes.txt
+expect 0 $'accept\tprobes.txt:1\t(S a (S a (S c) b) b)\nreject' langspan parse nested.json probes.txt
+expect 0 'symbol "z"' langspan parse nested.json probes.txt
+
+langspan generate nested.json -n 50 --seed 3 >drawn.txt
+langspan generate nested.json -n 50 --seed 3 >again.txt
+same drawn.txt again.txt
+expect 0 '50 accepted' langspan check nested.json drawn.txt --quiet
+[[ $(langspan generate nested.json --all --max-length 5) == $'c\nacb\naacbb' ]]
+expect 2 'needs --max-length' langspan generate nested.json --all
+langspan learn nested.txt --kernel parikh -o plane.json 2>/dev/null
+expect 2 'needs a grammar' langspan generate plane.json
+
+# A collapse is the algorithm's right answer, so it is only a warning.
+printf 'ab\naabb\n' >balanced.txt
+expect 0 '"ab", "aabb"' langspan learn balanced.txt --method substitutable -o general.json
+expect 0 accept langspan check general.json - <<<aababb
+langspan learn balanced.txt --method substitutable:1:1 --online -o exact.json 2>messages
+[[ $(<messages) != *warning* ]]
+expect 1 reject langspan check exact.json - <<<aababb
+
+printf 'efg\naefcg\nebfgd\naebfcgd\n' >crossing.txt
+expect 0 '4 rules' langspan learn crossing.txt --method mcfg -o crossing.json
+expect 0 accept langspan check crossing.json - <<<aaaebbfcccgdd
+expect 2 'only context-free' langspan show crossing.json --format lark
+expect 2 'at least 1' langspan learn crossing.txt --method mcfg:0:2 -o none.json
+seq 1 300 | tr -d '\n' >long.txt
+expect 2 'over the limit' langspan learn long.txt --method mcfg -o none.json
+[[ ! -e none.json ]]
+
+echo 'S -> a S | a | b b b b b' | langspan import - -o written.json
+expect 0 $'up to length 4; longer ones may be missing\nS -> a S | a' \
+  langspan prune written.json --max-length 4
+langspan prune written.json --max-length 4 -o pruned.json
+expect 0 '// pruned' langspan show pruned.json --format lark
+echo 'S -> "a' >broken.txt
+expect 2 'broken.txt: line 1' langspan import broken.txt -o none.json
+
+# Lark loads the export and gives the same verdicts, whatever the symbols are.
+compare_with_lark() {
+  langspan import "$1" --tokens "$2" -o odd.json
+  langspan show odd.json --format lark >odd.lark
+  langspan generate odd.json -n 40 --max-length 7 | grep . >members.txt
+  { cat members.txt; sed 's/.//' members.txt; sed 's/ //' members.txt; } | grep . >lines.txt
+  langspan check odd.json lines.txt >rows || [[ $? == 1 ]]
+  cut -f1 rows >ours
+  /usr/bin/python3 - >theirs <<'EOF'
+import lark
+parser = lark.Lark(open("odd.lark", encoding="utf-8").read())
+for line in open("lines.txt", encoding="utf-8"):
+    try:
+        parser.parse(line.rstrip("\n"))
+        print("accept")
+    except lark.UnexpectedInput:
+        print("reject")
+EOF
+  same ours theirs
+  grep -q accept ours && grep -q reject ours
+}
+cat >characters.txt <<'EOF'
+S -> "\"" S "\\" | "\\" "\"" T | "'" S " " S | / "\x09" é | A a
+T -> "\\" n | "." | ε
+A -> "A" | "%" | "|"
+EOF
+compare_with_lark characters.txt chars
+cat >words.txt <<'EOF'
+S -> a b S | ab | "say\"" start | "\\\\" "it's" S "\\n" | S "\\\"" | "//" Été
+start -> a.b | "a*" | ε | "A"
+Été -> "%ignore" | über | 2nd
+EOF
+compare_with_lark words.txt words
