@@ -155,6 +155,7 @@ void warn_of_useless_names(const Arguments& arguments, const io::SavedModel& sav
 /// The positional argument MODEL, speaking in the names of --names or in those that it remembers.
 io::SavedModel load_model(const Arguments& arguments);
 io::SavedModel load_model(const std::string& path);
+void show_model(const Model& model, std::string_view format);
 void save_model(const std::string& path, const io::SavedModel& saved);
 std::string encode_model(const io::SavedModel& saved);
 io::SavedModel merge_encoded_models(const std::vector<std::string>& texts);

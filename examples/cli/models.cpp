@@ -1,4 +1,4 @@
-// Saved models, show and merge. Only this file sees JSON and the codecs.
+// Saved models and merge. Only this file sees JSON and the codecs.
 
 #include <iostream>
 
@@ -21,6 +21,8 @@ io::SavedModel load_model(const Arguments& arguments) {
   }
   return saved;
 }
+
+void show_model(const Model& model, std::string_view format) { io::show(model, format, std::cout); }
 
 void save_model(const std::string& path, const io::SavedModel& saved) { io::save(path, saved); }
 
@@ -55,11 +57,6 @@ void require_writable(const std::string& path, const std::vector<std::string>& i
 
 namespace {
 
-int run_show(const Arguments& arguments) {
-  io::show(load_model(arguments).model, arguments.text("--format", "text"), std::cout);
-  return 0;
-}
-
 int run_merge(const Arguments& arguments) {
   const std::vector<std::string> paths = arguments.list("MODEL");
   std::vector<io::SavedModel> shards;
@@ -77,14 +74,6 @@ int run_merge(const Arguments& arguments) {
   io::save(arguments.text("--output"), whole);
   return 0;
 }
-
-const Registered<Command> show_command(
-    {.name = "show",
-     .help = "Print what a model has learned",
-     .examples = {"langspan show model.json", "langspan show grammar.json --format lark"},
-     .options = {{"MODEL", "", "A saved model", true},
-                 {"--format", "F", "text (default) or json; for a grammar also bnf, lark or dot"}},
-     .run = run_show});
 
 const Registered<Command> merge_command(
     {.name = "merge",

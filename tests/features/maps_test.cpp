@@ -83,6 +83,13 @@ TEST_CASE("counts pass 2^64") {
   CHECK(values.begin()->second == parse_rational("100891344545564193334812497256"));
 }
 
+TEST_CASE("too many subsequences are refused before they are listed") {
+  Random random(3);
+  const std::string protein = testing::random_string(random, "ACDEFGHIKLMNPQRSTVWY", 5000);
+  CHECK_THROWS_AS(labelled(Subsequence(9), protein), LimitError);
+  CHECK(labelled(Subsequence(9), std::string(5000, 'a') + 'b').size() == 2);
+}
+
 TEST_CASE("a sum keeps each part's own denominator") {
   CHECK(
       labelled(GapWeighted(1, Rational(1, 2)) + Parikh{} + GapWeighted(2, Rational(1, 3)), "ab") ==

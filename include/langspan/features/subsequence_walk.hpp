@@ -159,6 +159,30 @@ class SubsequenceWalk {
   std::vector<Number> powers_;
 };
 
+/// Refuses a string with too many distinct subsequences before any are listed. A symbol extends all
+/// shorter ones, less those that it extended when it last came.
+inline void require_listable(WordView word, std::size_t k) {
+  const auto size_of_one = static_cast<double>(k + 2);
+  const auto most = static_cast<double>(string_features_limit.most);
+  if (k == 1 || subsequence_mass(word.size(), k, 1) * size_of_one <= most) {
+    return;
+  }
+  std::vector<double> distinct(k + 1);
+  distinct[0] = 1;
+  std::vector<std::vector<double>> extended(std::ranges::max(word) + std::size_t{1});
+  for (const Symbol symbol : word) {
+    extended[symbol].resize(k);
+    for (std::size_t length = k; length > 0; --length) {
+      const double shorter = distinct[length - 1];
+      distinct[length] += shorter - std::exchange(extended[symbol][length - 1], shorter);
+    }
+    if (distinct[k] * size_of_one > most) {
+      string_features_limit.refuse(
+          static_cast<std::uint64_t>(std::min(distinct[k] * size_of_one, 1e19)));
+    }
+  }
+}
+
 inline constexpr Limit gap_weight_limit{
     .what = "bits in an exact gap-weighted value (the string's length times the bits of λ)",
     .most = 100'000,
@@ -169,6 +193,7 @@ inline void add_subsequences(WordView word, std::size_t k, const Integer& top,
                              const Integer& bottom, std::uint32_t tag, FeatureVector& out) {
   const Integer growth = std::max(abs(top), bottom);
   gap_weight_limit.require(word.size() * (bit_length(growth) - 1));
+  require_listable(word, k);
   out.over(bottom == 1 ? bottom : pow(bottom, static_cast<unsigned>(word.size())));
   if (growth < INT64_MAX &&
       subsequence_mass(word.size(), k, growth.convert_to<double>()) < 0x1p62) {

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string_view>
+
+namespace langspan::report {
+
+inline constexpr std::string_view style_sheet = R"css(
+:root { color-scheme: light dark; --page: #f6f7f9; --card: #fff; --ink: #1c2330; --soft: #5d6778;
+  --line: #dde1e8; --yes: #1f6fb2; --no: #c8431b; --mark: #ffd9c2; }
+@media (prefers-color-scheme: dark) { :root { --page: #14171d; --card: #1d222b; --ink: #e4e8ef;
+  --soft: #9aa4b5; --line: #343c4a; --yes: #6db3f2; --no: #ff9166; --mark: #6b3318; } }
+body { margin: 0 auto; padding: 20px; max-width: 1120px; background: var(--page); color: var(--ink);
+  font: 15px/1.45 system-ui, sans-serif; overflow-wrap: anywhere; }
+h1 { margin: 0; font-size: 24px; }
+h2 { margin: 0 0 6px; font-size: 17px; }
+p { margin: 4px 0 10px; color: var(--soft); }
+section { background: var(--card); border: 1px solid var(--line); border-radius: 8px;
+  padding: 16px 18px; margin-top: 14px; min-width: 0; }
+.pair { display: flex; flex-wrap: wrap; column-gap: 14px; }
+.pair section { flex: 1 1 380px; }
+.pair svg { width: 100%; max-height: 340px; }
+pre, code, .leaf { font: 13.5px/1.55 ui-monospace, "DejaVu Sans Mono", monospace; }
+pre { margin: 0; max-height: 420px; overflow: auto; white-space: pre-wrap; }
+code { white-space: pre-wrap; }
+details { border-top: 1px solid var(--line); padding: 7px 0; }
+summary { cursor: pointer; }
+summary b { display: inline-block; min-width: 60px; text-align: right; }
+.bar { display: inline-block; width: 90px; height: 9px; margin: 0 10px; background: var(--line); }
+.bar i { display: block; height: 100%; min-width: 2px; background: var(--no); }
+details div { margin: 6px 0 0 28px; }
+small { display: block; color: var(--soft); }
+mark { background: var(--mark); color: inherit; border-radius: 3px; font-weight: 700; }
+.trees { display: flex; flex-wrap: wrap; align-items: end; gap: 16px 36px; overflow-x: auto; }
+.tree { flex: none; }
+svg text { fill: var(--ink); text-anchor: middle; }
+svg .label, svg .tick { fill: var(--soft); font-size: 12px; }
+svg .end { text-anchor: end; }
+svg .node { fill: var(--yes); font-weight: 600; }
+.axis { stroke: var(--soft); fill: none; }
+.grid { stroke: var(--line); }
+.curve { stroke: var(--yes); stroke-width: 2; fill: none; }
+.yes { fill: var(--yes); color: var(--yes); fill-opacity: .6; }
+.no { stroke: var(--no); color: var(--no); stroke-width: 1.6; stroke-opacity: .75; }
+)css";
+
+}  // namespace langspan::report
