@@ -124,17 +124,21 @@ class Bench:
                             self.file(2000, PROTEIN), "spectrum:3", 2)
 
     def scale(self) -> None:
-        def measure(label: str, *command: object) -> None:
+        def measure(label: str, library: str, *command: object) -> None:
             report = self.folder / "time.txt"
             output("time", "-o", report, "-f", "%e %M", self.langspan, *command, "-o", "/dev/null")
             seconds, kilobytes = report.read_text().split()
-            print(f"| {label} | | {seconds} s, {int(kilobytes) / 1024:.0f} MB | | |", flush=True)
+            print(f"| {label} | {library} | {seconds} s, {int(kilobytes) / 1024:.0f} MB | | |",
+                  flush=True)
 
         for count in (100_000, 1_000_000):
-            measure(f"kernel PCA, {count:,} strings of 8-24, rank 72", "learn",
-                    self.file(count, "abcdefgh", 8, 24), "--method", "kpca")
-        measure("`spectrum:3`, 20,000 proteins (3.2 GB)", "gram", self.file(20_000, PROTEIN),
-                "--kernel", "spectrum:3", "--format", "npy")
+            path = self.file(count, "abcdefgh", 8, 24)
+            measure(f"kernel PCA, {count:,} strings of 8-24, rank 72",
+                    f"{self.library('kpca', path, 0, PAIRS)[0]:.2f} s",
+                    "learn", path, "--method", "kpca")
+        for kernel, letters in (("spectrum:3", PROTEIN), ("gap-weighted:3:1/2", DNA)):
+            measure(f"`{kernel}`, 20,000 strings (3.2 GB)", "", "gram", self.file(20_000, letters),
+                    "--kernel", kernel, "--format", "npy")
 
 
 def main() -> None:
