@@ -11,7 +11,6 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-METHODS = ("span", "auto")
 # Every rank runs on this machine, and talks TCP over loopback as it would over a network.
 MPIRUN = ("mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 "
           "--mca btl self,tcp --mca btl_tcp_if_include lo --mca oob_tcp_if_include lo "
@@ -33,12 +32,13 @@ def session(rng: random.Random) -> str:
 
 
 class Bench:
-    def __init__(self, binaries: Path, folder: Path, repeats: int) -> None:
+    def __init__(self, binaries: Path, folder: Path, repeats: int, methods: list[str]) -> None:
+        self.methods = methods
         self.langspan = shlex.quote(str(binaries.resolve() / "langspan"))
         self.folder = folder
         self.repeats = repeats
         rng = random.Random(1)
-        lines = "".join(session(rng) for _ in range(1_000_000))
+        lines = "".join(session(rng) for _ in range(1_200_000))
         (folder / "100MB.txt").write_text(lines[:lines.rfind("\n", 0, 100_000_000) + 1])
         (folder / "small.txt").write_text(lines[:lines.rfind("\n", 0, 10_000) + 1])
 
@@ -57,7 +57,7 @@ class Bench:
     def ranks(self) -> None:
         files = "100MB.txt " * 10
         print("| 1 GB | Learn, s | Check, s | Most bytes from one rank |\n|---|---|---|---|")
-        for method in METHODS:
+        for method in self.methods:
             programs = {f"{n} thread(s)": f"{self.langspan} {{}} --threads {n}" for n in (1, 2)}
             for n in (1, 2):
                 programs[f"{n} rank(s)"] = (f"{MPIRUN} --host localhost:{n} -n {n} "
@@ -74,7 +74,7 @@ class Bench:
 
     def pipes(self) -> None:
         print("| From a pipe | 200 MB: s | peak MB | 2 GB: s | peak MB |\n|---|---|---|---|---|")
-        for method in METHODS:
+        for method in self.methods:
             for title, job in (("learn", f"learn - --method {method} -o m.json"),
                                ("check", "check m.json - >/dev/null")):
                 cells = []
@@ -88,7 +88,7 @@ class Bench:
         print("| 100 shards of 1 MB | Bytes in one model | Merge, s |\n|---|---|---|")
         self.run("split --number l/100 100MB.txt shard-")
         shards = sorted(self.folder.glob("shard-??"))
-        for method in METHODS:
+        for method in self.methods:
             for shard in shards:
                 self.run(f"{self.langspan} learn {shard.name} --method {method} "
                          f"-o {shard.name}.json")
@@ -132,11 +132,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binaries", type=Path, help="the folder with langspan and langspan-mpi")
     parser.add_argument("--only", nargs="*", choices=parts, default=parts)
+    parser.add_argument("--methods", nargs="+", default=["span", "auto"])
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--data", type=Path, help="a folder that holds hdfs/")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(arguments.binaries, Path(folder), arguments.repeats)
+        bench = Bench(arguments.binaries, Path(folder), arguments.repeats, arguments.methods)
         for part in arguments.only:
             getattr(bench, part)()
             print()

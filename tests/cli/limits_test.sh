@@ -26,6 +26,14 @@ expect 2 'distinct symbols: 2000001' learn - --tokens words < <(seq -s ' ' 30000
 expect 2 'levels of nesting in a model file: 10001' capped show <(endless '[' | head -c 1000000)
 truncate -s 2G large.json
 expect 2 'large.json: bytes in a model file: 2147483648' capped show large.json
+
+learn_by() { capped learn - -o m.json "$@"; }
+letters() { printf 'abcdefghij%.0s' $(seq "$1"); }
+expect 2 "size of one string's feature vector" learn_by --kernel substrings < <(letters 500)
+expect 2 'k, the length of a feature: 1001' learn_by --kernel subsequence:1001 <good.txt
+expect 2 'cut into tuples: 5000' learn_by --method mcfg < <(letters 500)
+expect 2 'depth of a tree: 10001' learn_by --method congruential-tree --oracle true < <(printf '(f %.0s' $(seq 20000))
+expect 2 'items in one rule' capped import - -o m.json < <(printf 'S ->' && printf ' a%.0s' $(seq 100001))
 same before.json m.json
 
 # Memory stays flat: twice the cap goes through a pipe.

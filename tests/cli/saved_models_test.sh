@@ -18,6 +18,7 @@ declare -A verdicts=(
   [plane]=aaarrrr
   [plane-from-table]=arrrrrr
   [support]=aaaarrr
+  [tree-grammar]=aaarrrr
 )
 
 for model in "$models"/*.json; do

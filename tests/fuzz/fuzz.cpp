@@ -9,6 +9,7 @@
 #include <langspan/core/random.hpp>
 #include <langspan/features/kernel_expressions.hpp>
 #include <langspan/grammar/grammar.hpp>
+#include <langspan/grammar/tree_grammar.hpp>
 #include <langspan/io.hpp>
 
 #include "support/temporary.hpp"
@@ -140,6 +141,11 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
       fuzz_kernel_name(input.substr(1));
     } else if (input.starts_with('g')) {
       use(Mcfg(input.substr(1)));
+    } else if (input.starts_with('t')) {
+      const std::string brackets = Tree(input.substr(1)).brackets();
+      must(Tree(brackets).brackets() == brackets);
+    } else if (input.starts_with('T')) {
+      use(TreeGrammar(input.substr(1)));
     } else if (!input.empty()) {
       fuzz_file(input);
     }
