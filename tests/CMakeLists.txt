@@ -9,22 +9,30 @@ else()
   target_link_libraries(catch_main INTERFACE Catch2::Catch2WithMain)
 endif()
 
-# One program for each folder that holds *_test.cpp files. A folder compiles as one translation
-# unit, since most of the time goes into the headers that its files share.
+# A test program compiles as one translation unit, since most of the time goes into the headers
+# that its files share.
+function(add_test_program name)
+  add_executable(${name} ${ARGN})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_compile_definitions(${name} PRIVATE _GLIBCXX_ASSERTIONS)
+  target_link_libraries(${name} PRIVATE catch_main langspan::io)
+endfunction()
+
+# One for each folder that holds *_test.cpp files.
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
 foreach(source ${sources})
   cmake_path(GET source PARENT_PATH module)
   if(NOT TARGET test_${module})
-    add_executable(test_${module})
-    set_target_properties(test_${module} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-    target_include_directories(test_${module} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+    add_test_program(test_${module})
     target_compile_options(test_${module} PRIVATE -O1 -UNDEBUG)
-    target_compile_definitions(test_${module} PRIVATE _GLIBCXX_ASSERTIONS)
-    target_link_libraries(test_${module} PRIVATE catch_main langspan::io)
     add_test(NAME ${module} COMMAND test_${module})
   endif()
   target_sources(test_${module} PRIVATE ${source})
 endforeach()
+
+# And all in one, for the sanitizers.
+add_test_program(test_all EXCLUDE_FROM_ALL ${sources})
 
 # Each cli/*.sh drives the built program, whose path is its argument.
 file(GLOB scripts CONFIGURE_DEPENDS cli/*_test.sh)

@@ -61,9 +61,8 @@ class Page {
   [[nodiscard]] Markup learned() const {
     std::ostringstream text;
     text << *model_;
-    return section("What was learned",
-                   markup(R"(<p style="white-space: pre-line">{}</p><pre>{}</pre>)", subject_.trust,
-                          text.str()));
+    return section("What was learned", markup(R"(<p>{}</p><div class="long"><pre>{}</pre></div>)",
+                                              subject_.trust, text.str()));
   }
 
   [[nodiscard]] Markup growth() const {

@@ -13,14 +13,15 @@ body { margin: 0 auto; padding: 20px; max-width: 1120px; background: var(--page)
   font: 15px/1.45 system-ui, sans-serif; overflow-wrap: anywhere; }
 h1 { margin: 0; font-size: 24px; }
 h2 { margin: 0 0 6px; font-size: 17px; }
-p { margin: 4px 0 10px; color: var(--soft); }
+p { margin: 4px 0 10px; color: var(--soft); white-space: pre-line; }
 section { background: var(--card); border: 1px solid var(--line); border-radius: 8px;
   padding: 16px 18px; margin-top: 14px; min-width: 0; }
 .pair { display: flex; flex-wrap: wrap; column-gap: 14px; }
 .pair section { flex: 1 1 380px; }
 .pair svg { width: 100%; max-height: 340px; }
 pre, code, .leaf { font: 13.5px/1.55 ui-monospace, "DejaVu Sans Mono", monospace; }
-pre { margin: 0; max-height: 420px; overflow: auto; white-space: pre-wrap; }
+.long { max-height: 520px; overflow: auto; }
+pre { margin: 0; columns: 30em; white-space: pre-wrap; }
 code { white-space: pre-wrap; }
 details { border-top: 1px solid var(--line); padding: 7px 0; }
 summary { cursor: pointer; }
@@ -35,7 +36,8 @@ mark { background: var(--mark); color: inherit; border-radius: 3px; font-weight:
 svg text { fill: var(--ink); text-anchor: middle; }
 svg .label, svg .tick { fill: var(--soft); font-size: 12px; }
 svg .end { text-anchor: end; }
-svg .node { fill: var(--yes); font-weight: 600; }
+svg .node { fill: var(--yes); font-weight: 600; stroke: var(--card); stroke-width: 6;
+  paint-order: stroke; }
 .axis { stroke: var(--soft); fill: none; }
 .grid { stroke: var(--line); }
 .curve { stroke: var(--yes); stroke-width: 2; fill: none; }

@@ -90,7 +90,7 @@ struct Subject {
       }
     }
     add_members(kept.strings, kept.alphabet);
-    const AnyFeatureMap map = kept.alphabet.size() <= 16 ? Parikh{} + Subsequence{2} : Parikh{};
+    const AnyFeatureMap map = kept.alphabet.size() <= 10 ? Parikh{} + Subsequence{2} : Parikh{};
     if (kept.alphabet.size() <= 1000) {
       plane = learn_span(kept, map);
       plane_note = "This is the plane of " + map.kernel_name() +
