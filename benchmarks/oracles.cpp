@@ -114,7 +114,7 @@ int main(int count, char** words) {
       throw InputError("usage: bench_oracles [--data DIR]");
     }
     random_examples(30);
-    random_examples(3000);
+    random_examples(300);
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 2;

@@ -124,6 +124,8 @@ class CongruenceTable final : public Hypothesis {
     // Counted first, so that too large an example is refused before any query.
     std::size_t count = classes_.size();
     kind_.for_each_cut(member, [&](Cut) { oracle_piece_limit.require(++count); });
+    before_last_member_ = rules();
+    answers_before_ = teacher_->size();
     derives_ = nullptr;
     kind_.for_each_cut(member, [&](Cut cut) {
       if (const Word piece = cut_out(member, cut); !classes_.find(piece)) {
@@ -222,6 +224,16 @@ class CongruenceTable final : public Hypothesis {
   }
   [[nodiscard]] std::size_t patience() const override { return 30; }
 
+  void retreat() override {
+    for (std::size_t i = answers_before_; i < teacher_->size() && before_last_member_; ++i) {
+      if (!teacher_->answer(i) && derives(teacher_->word(i))) {
+        before_last_member_->alphabet = rules_.alphabet;
+        rules_ = *std::exchange(before_last_member_, std::nullopt);
+        derives_ = recognizer(rules_);
+      }
+    }
+  }
+
   Rules rules() override {
     rebuild();
     return rules_;
@@ -247,6 +259,8 @@ class CongruenceTable final : public Hypothesis {
   std::size_t longest_ = 0;
   std::size_t longest_cut_ = 0;
   Rules rules_;
+  std::optional<Rules> before_last_member_;
+  std::size_t answers_before_ = 0;
   /// Empty while the rules are out of date.
   Recognizer derives_;
 };

@@ -46,6 +46,10 @@ class Hypothesis {
   [[nodiscard]] virtual std::size_t reach() const = 0;
   [[nodiscard]] virtual std::size_t patience() const = 0;
 
+  /// When the budget runs out in the middle of a revision: takes back, without asking anything,
+  /// what the answers so far have refuted.
+  virtual void retreat() = 0;
+
   /// Its rules, without asking anything.
   [[nodiscard]] virtual Rules rules() = 0;
 

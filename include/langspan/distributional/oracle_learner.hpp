@@ -112,6 +112,7 @@ class OracleLearner {
       }
     } catch (const BudgetSpent& spent) {
       stopped_ = spent.what();
+      dialogue_.hypothesis().retreat();
     }
   }
 

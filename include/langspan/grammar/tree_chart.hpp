@@ -1,9 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <optional>
 #include <set>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include <langspan/grammar/derivation.hpp>
@@ -12,7 +15,7 @@
 namespace langspan {
 
 inline constexpr Limit tree_work_limit{.what = "steps to parse one tree",
-                                       .most = 20'000'000,
+                                       .most = 50'000'000,
                                        .advice = "use a smaller tree or a less ambiguous grammar"};
 
 namespace detail {
@@ -22,7 +25,9 @@ namespace detail {
 class TreeChart {
  public:
   TreeChart(const Rules& grammar, const std::vector<Tree::Node>& symbols, WordView tree)
-      : grammar_(&grammar), tree_(tree), first_(tree.size()), last_(tree.size()) {
+      : grammar_(&grammar), tree_(tree) {
+    tree_work_limit.require(tree.size() * grammar.nonterminals.size() / 4);
+    newest_.resize(tree.size() * grammar.nonterminals.size());
     std::vector<std::uint32_t> arities;
     for (const Symbol symbol : tree) {
       arities.push_back(symbols[symbol].arity);
@@ -33,16 +38,15 @@ class TreeChart {
     }
   }
 
-  [[nodiscard]] bool accepts() const { return whole().has_value(); }
+  [[nodiscard]] bool accepts() const { return whole() != 0; }
 
   /// Positions count nodes in preorder.
   [[nodiscard]] std::optional<Derivation> derivation(const std::vector<Tree::Node>& symbols) const {
-    const auto root = whole();
-    if (!root) {
+    if (!accepts()) {
       return std::nullopt;
     }
     Derivation found{.nodes = std::vector<Derivation::Node>(1)};
-    for (std::vector<std::pair<std::size_t, std::size_t>> todo{{0, *root}}; !todo.empty();) {
+    for (std::vector<std::pair<std::size_t, std::size_t>> todo{{0, whole()}}; !todo.empty();) {
       const auto [parent, index] = todo.back();
       todo.pop_back();
       const Stub& stub = stubs_[index];
@@ -80,7 +84,7 @@ class TreeChart {
   }
 
  private:
-  using Positions = std::vector<std::uint32_t>;
+  using Positions = boost::container::small_vector<std::uint32_t, 4>;
 
   struct Stub {
     Nonterminal head;
@@ -90,6 +94,8 @@ class TreeChart {
     std::uint32_t rule;
     /// In the order of the rule's body.
     Positions children;
+    /// The stub found before it with the same head and root, or 0.
+    std::uint32_t previous;
   };
 
   /// A rule matched up to some item.
@@ -107,44 +113,51 @@ class TreeChart {
     return component < stub.leaves.size() ? stub.leaves[component] : ends_[stub.root];
   }
 
-  [[nodiscard]] std::optional<std::size_t> whole() const {
-    for (std::size_t index = first_[0]; index < last_[0]; ++index) {
-      if (stubs_[index].head == grammar_->start) {
-        return index;
-      }
-    }
-    return std::nullopt;
+  [[nodiscard]] std::size_t slot(std::uint32_t node, Nonterminal head) const {
+    return node * grammar_->nonterminals.size() + head;
   }
+
+  /// The stub of the whole tree, or 0.
+  [[nodiscard]] std::size_t whole() const { return newest_[slot(0, grammar_->start)]; }
 
   /// A rule that starts with a nonterminal may build on a stub at the same node, so it goes round.
   void fill(std::uint32_t node) {
     std::set<std::pair<Nonterminal, Positions>> known;
-    first_[node] = last_[node] = stubs_.size();
-    for (std::size_t fresh = stubs_.size(), round = 0; round == 0 || fresh < stubs_.size();
-         ++round) {
+    const std::size_t first = stubs_.size();
+    for (std::size_t fresh = first, round = 0; round == 0 || fresh < stubs_.size(); ++round) {
       const std::size_t before = stubs_.size();
+      tree_work_limit.require(work_ += grammar_->rules.size() / 16);
       for (std::uint32_t index = 0; index < grammar_->rules.size(); ++index) {
+        // Old stubs were tried as the first child, unless a later child starts at this node too.
+        const std::size_t from = stands_still_ ? first : fresh;
         const Rule& rule = grammar_->rules[index];
-        const Item first = rule.body.front();
-        if (!first.is_variable() &&
-            (round > 0 || (first.is_terminal() && first.symbol() != tree_[node]))) {
+        if (!may_start(rule, node, round, from)) {
           continue;
         }
-        // Old stubs were tried as the first child, unless a later child starts at this node too.
-        for (Match& match : matches(rule, node, stands_still_ ? first_[node] : fresh)) {
+        for (Match& match : matches(rule, node, from)) {
           if (known.emplace(rule.head, match.leaves).second) {
             stands_still_ = stands_still_ || match.leaves == Positions{node};
+            const auto number = static_cast<std::uint32_t>(stubs_.size());
             stubs_.push_back({.head = rule.head,
                               .root = node,
                               .leaves = std::move(match.leaves),
                               .rule = index,
-                              .children = std::move(match.children)});
-            last_[node] = stubs_.size();
+                              .children = std::move(match.children),
+                              .previous = std::exchange(newest_[slot(node, rule.head)], number)});
           }
         }
       }
       fresh = before;
     }
+  }
+
+  [[nodiscard]] bool may_start(const Rule& rule, std::uint32_t node, std::size_t round,
+                               std::size_t fresh) const {
+    const Item first = rule.body.front();
+    if (first.is_variable()) {
+      return newest_[slot(node, rule.children[first.child()])] >= fresh;
+    }
+    return round == 0 && (first.is_gap() || first.symbol() == tree_[node]);
   }
 
   /// The first child is taken from the stubs numbered `fresh` and up.
@@ -154,7 +167,7 @@ class TreeChart {
       const Item item = rule.body[i];
       tree_work_limit.require(work_ += live.size());
       if (item.is_variable() && item.component() == 0) {
-        live = branch(live, rule.children[item.child()], i == 0 ? fresh : 0);
+        live = branch(live, rule.children[item.child()], i == 0 ? fresh : 1);
         continue;
       }
       if (item.is_terminal()) {
@@ -177,33 +190,32 @@ class TreeChart {
   std::vector<Match> branch(const std::vector<Match>& live, Nonterminal child, std::size_t fresh) {
     std::vector<Match> next;
     for (const Match& match : live) {
-      for (std::size_t index = std::max(first_[match.at], fresh); index < last_[match.at];
-           ++index) {
+      for (std::uint32_t index = newest_[slot(match.at, child)]; index >= fresh;
+           index = stubs_[index].previous) {
         const Stub& stub = stubs_[index];
-        if (stub.head != child) {
-          continue;
-        }
         tree_work_limit.require(work_ += 4 + match.children.size() + match.pending.size());
         Match& longer = next.emplace_back(match);
         for (std::size_t component = stub.leaves.size(); component > 0; --component) {
           longer.pending.push_back(end_of(stub, component));
         }
         longer.at = end_of(stub, 0);
-        longer.children.push_back(static_cast<std::uint32_t>(index));
+        longer.children.push_back(index);
       }
     }
-    std::ranges::sort(next, {}, &Match::key);
-    next.erase(std::ranges::unique(next, {}, &Match::key).begin(), next.end());
+    if (live.size() > 1) {  // the stubs at one node all differ
+      std::ranges::sort(next, [](const Match& a, const Match& b) { return a.key() < b.key(); });
+      next.erase(std::ranges::unique(next, {}, &Match::key).begin(), next.end());
+    }
     return next;
   }
 
   const Rules* grammar_;
   WordView tree_;
-  Positions ends_;
-  std::vector<Stub> stubs_;
-  /// The stubs rooted at each node are consecutive.
-  std::vector<std::size_t> first_;
-  std::vector<std::size_t> last_;
+  std::vector<std::uint32_t> ends_;
+  /// Numbered from 1.
+  std::vector<Stub> stubs_ = std::vector<Stub>(1);
+  /// For each node and nonterminal, the last stub found, or 0.
+  std::vector<std::uint32_t> newest_;
   /// Whether some stub is a bare open leaf.
   bool stands_still_ = false;
   std::uint64_t work_ = 0;

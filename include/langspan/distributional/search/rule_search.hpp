@@ -117,14 +117,15 @@ class RuleSearch final : public Hypothesis {
   [[nodiscard]] std::size_t reach() const override { return SIZE_MAX; }
   [[nodiscard]] std::size_t patience() const override { return 200; }
 
-  Rules rules() override {
+  void retreat() override {
     for (std::size_t i = 0; i < teacher_->size(); ++i) {
-      if (!teacher_->answer(i)) {  // derived only if the budget ran out
+      if (!teacher_->answer(i)) {
         drop_derivations(draft_, *teacher_, teacher_->word(i));
       }
     }
-    return as_rules();
   }
+
+  Rules rules() override { return as_rules(); }
 
   [[nodiscard]] Recognizer recognizer(Rules rules) const override {
     return string_recognizer(std::move(rules));
