@@ -55,6 +55,23 @@ std::string printed(const Language& language) {
   return out.str();
 }
 
+/// Lists its members and never generalises, so it never converges.
+struct RoteHypothesis final : detail::Hypothesis {
+  std::set<Word> members;
+
+  void meet(const std::vector<Word>& /*examples*/) override {}
+  bool derives(WordView word) override { return members.contains({word.begin(), word.end()}); }
+  void cover(Word member) override { members.insert(member); }
+  void exclude(Word /*stranger*/) override {}
+  void explore(const std::function<bool(const Word&)>& /*found*/) override {}
+  std::vector<Word> samples(std::size_t /*count*/, Random& /*random*/) override { return {}; }
+  [[nodiscard]] std::size_t reach() const override { return 0; }
+  [[nodiscard]] std::size_t patience() const override { return 1; }
+  void retreat() override {}
+  Rules rules() override { throw Error("the table has not taken over"); }
+  [[nodiscard]] detail::Recognizer recognizer(Rules /*rules*/) const override { return {}; }
+};
+
 bool has_equal_runs(const std::string& line) {
   const std::size_t n = line.size() / 3;
   return line == std::string(n, 'a') + std::string(n, 'b') + std::string(n, 'c');
@@ -98,6 +115,19 @@ TEST_CASE("online learners stop changing once they are right") {
   }
   require_same_language(search.grammar(), target, 10);
   require_same_language(table.grammar(), target, 10);
+}
+
+TEST_CASE("the table takes over from a hypothesis that keeps changing") {
+  const Cfg target = compact_grammar({"S=SS|()|(S)"});
+  const auto rote = [](detail::Teacher&, const Alphabet&) {
+    return std::make_unique<RoteHypothesis>();
+  };
+  detail::OracleLearner learner(oracle_of(target), {},
+                                {.start = rote, .reserve = detail::table_of({.p = 1})});
+  for (const std::string& example : spelled(target.enumerate(14))) {
+    learner.learn({encode(example, learner.alphabet)});
+  }
+  require_same_language(Cfg(learner.rules(), learner.caveats()), target, 16);
 }
 
 TEST_CASE("an equivalence oracle takes the place of examples and of tests") {
@@ -168,7 +198,7 @@ TEST_CASE("every budget gives a grammar of the examples, marked as unfinished") 
          {Mcfg(learn_congruential(examples, for_search, {.max_queries = budget})),
           learn_congruential_mcfg(examples, for_table, {}, {.max_queries = budget})}) {
       CHECK_FALSE(learned.finished());
-      CHECK(rejected_by(learned, examples) == Strings());
+      CHECK(rejected_by(learned, examples) == no_strings);
     }
     CHECK(for_search.queries() == budget);
     CHECK(for_table.queries() == budget);
@@ -179,12 +209,12 @@ TEST_CASE("every budget gives a grammar of the examples, marked as unfinished") 
 
 TEST_CASE("learning ends on languages that no grammar fits", "[slow]") {
   const Strings examples{"abc", "aabbcc", "aaabbbccc"};
-  CHECK(rejected_by(learn_congruential(examples, has_equal_runs), examples) == Strings());
+  CHECK(rejected_by(learn_congruential(examples, has_equal_runs), examples) == no_strings);
   const auto coin = [](const std::string& line) {
     return line.size() < 3 || hash_sequence<char>(line) % 2 == 0;
   };
   const Cfg learned = learn_congruential({"a", "ab"}, coin, {.max_queries = 250});
-  CHECK(rejected_by(learned, {"a", "ab"}) == Strings());
+  CHECK(rejected_by(learned, {"a", "ab"}) == no_strings);
 }
 
 TEST_CASE("an oracle that rejects an example is named with it") {

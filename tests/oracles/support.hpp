@@ -13,6 +13,7 @@
 namespace langspan::testing {
 
 using Strings = std::vector<std::string>;
+inline const Strings no_strings;
 
 inline Strings spelled(const Sample& sample) {
   Strings lines;
@@ -36,8 +37,9 @@ inline void require_same_language(const Mcfg& learned, const Mcfg& target, std::
   INFO(learned);
   CHECK(learned.finished());
   for (const auto& [one, other] : {std::pair(&learned, &target), std::pair(&target, &learned)}) {
-    CHECK(rejected_by(*one, spelled(other->enumerate(length))) == Strings());
-    CHECK(rejected_by(*one, spelled(other->generate(60, {.seed = 9, .longest = 40}))) == Strings());
+    CHECK(rejected_by(*one, spelled(other->enumerate(length))) == no_strings);
+    CHECK(rejected_by(*one, spelled(other->generate(60, {.seed = 9, .longest = 40}))) ==
+          no_strings);
   }
 }
 

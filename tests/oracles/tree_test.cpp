@@ -122,11 +122,11 @@ TEST_CASE("a tree grammar explains itself") {
 
 TEST_CASE("trees whose yields are a^m b^n c^m d^n are learned", "[slow]") {
   const TreeGrammar target(
-      "S -> (f a (A c))\n"
-      "(A $1) -> (f a (A (f c $1))) | (m (B $1))\n"
-      "(B $1) -> (h b (h (B $1) d)) | (h b (h (e $1) d))");
-  const TreeGrammar learned = learn_from_smallest(target, 13);
-  require_same_trees(learned, target, 32);
+      "S -> (B b d)\n"
+      "(B $1 $2) -> (B (h b $1) (h d $2)) | (A (f a $1) (f c $2))\n"
+      "(A $1 $2) -> (A (f a $1) (f c $2)) | (g $1 $2)");
+  const TreeGrammar learned = learn_from_smallest(target, 15);
+  require_same_trees(learned, target, 31);
   Strings expected;
   for (std::size_t m = 1; m <= 5; ++m) {
     for (std::size_t n = 1; m + n <= 6; ++n) {
@@ -134,7 +134,7 @@ TEST_CASE("trees whose yields are a^m b^n c^m d^n are learned", "[slow]") {
                          std::string(n, 'd'));
     }
   }
-  CHECK(rejected_by(learned.yields(), expected) == Strings());
+  CHECK(rejected_by(learned.yields(), expected) == no_strings);
   CHECK(learned.yields().enumerate(12).size() == expected.size());
 }
 

@@ -45,7 +45,7 @@ struct TuplePieces {
         Word piece;
         for (const std::uint32_t component : table.components(id)) {
           search::append(piece, table.substring(component));
-          piece.push_back(gap);
+          piece.push_back(piece_gap);
         }
         piece.pop_back();
         const auto known = classes.find(piece);

@@ -8,7 +8,7 @@
 namespace langspan::detail {
 
 /// Separates the components of a piece, and marks their places in a context.
-inline constexpr Symbol gap = no_symbol;
+inline constexpr Symbol piece_gap = no_symbol;
 
 /// The context with the components of the piece in its gaps.
 inline Word plug(WordView context, WordView piece) {
@@ -16,11 +16,11 @@ inline Word plug(WordView context, WordView piece) {
   word.reserve(context.size() + piece.size());
   std::size_t next = 0;
   for (const Symbol symbol : context) {
-    if (symbol != gap) {
+    if (symbol != piece_gap) {
       word.push_back(symbol);
       continue;
     }
-    for (; next < piece.size() && piece[next] != gap; ++next) {
+    for (; next < piece.size() && piece[next] != piece_gap; ++next) {
       word.push_back(piece[next]);
     }
     ++next;

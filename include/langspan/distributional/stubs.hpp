@@ -66,7 +66,8 @@ class Stubs {
         const auto outer = class_of(cut_out(stub, cut, true));
         const auto inner = class_of(cut_out(stub, cut));
         if (outer && inner) {
-          const auto leaf = static_cast<std::size_t>(std::ranges::count(stub.first(node), gap));
+          const auto leaf =
+              static_cast<std::size_t>(std::ranges::count(stub.first(node), piece_gap));
           grammar.rules.push_back(compose(grammar, head, *outer, leaf, *inner));
         }
       }
@@ -133,7 +134,7 @@ class Stubs {
   [[nodiscard]] std::vector<std::uint32_t> ends_of(WordView stub) const {
     std::vector<std::uint32_t> children;
     for (const Symbol symbol : stub) {
-      children.push_back(symbol == gap ? 0 : arities()[symbol]);
+      children.push_back(symbol == piece_gap ? 0 : arities()[symbol]);
     }
     return subtree_ends(children);
   }

@@ -158,7 +158,7 @@ inline void sort_by_length(std::vector<Word>& words) {
   std::ranges::sort(words, [](const Word& a, const Word& b) {
     return a.size() != b.size() ? a.size() < b.size() : a < b;
   });
-  words.erase(std::unique(words.begin(), words.end()), words.end());
+  words.erase(std::ranges::unique(words).begin(), words.end());
 }
 
 }  // namespace detail

@@ -43,6 +43,7 @@ inline std::vector<Tree::Node> ranked_symbols(const Alphabet& alphabet) {
 
 inline Tree tree_of(WordView preorder, const std::vector<Tree::Node>& symbols) {
   std::vector<Tree::Node> nodes;
+  nodes.reserve(preorder.size());
   for (const Symbol symbol : preorder) {
     nodes.push_back(symbols[symbol]);
   }

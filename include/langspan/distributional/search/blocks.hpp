@@ -49,10 +49,10 @@ inline std::vector<Cluster> single_terminals(const std::vector<Word>& examples, 
       Cluster& cluster = seen[word[at]];
       const std::size_t before = cluster.neighbours.size();
       ++cluster.occurrences;
-      cluster.neighbours.emplace(at > 0 ? word[at - 1] : gap, false);
-      cluster.neighbours.emplace(at + 1 < word.size() ? word[at + 1] : gap, true);
+      cluster.neighbours.emplace(at > 0 ? word[at - 1] : piece_gap, false);
+      cluster.neighbours.emplace(at + 1 < word.size() ? word[at + 1] : piece_gap, true);
       if (cluster.contexts.size() < most_contexts && cluster.neighbours.size() > before) {
-        cluster.contexts.push_back(splice(word, at, at + 1, {&gap, 1}));
+        cluster.contexts.push_back(splice(word, at, at + 1, {&piece_gap, 1}));
       }
     }
   }

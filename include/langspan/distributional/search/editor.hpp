@@ -148,7 +148,7 @@ class Editor {
     const Word body = splice(rule.body, span.begin, span.end, {&symbol, 1});
     return body != rule.body && body != Word{rule.head} &&
            !examiner_->has_failed({.head = rule.head, .body = body}) &&
-           !(span.end == span.begin + 1 && includes(rule.body[span.begin], symbol));
+           (span.end > span.begin + 1 || !includes(rule.body[span.begin], symbol));
   }
 
   /// Puts a nonterminal in place of a span, or else divides the block that would not go there.

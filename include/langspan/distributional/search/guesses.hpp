@@ -99,7 +99,8 @@ inline bool cut_down(Word& word, const Wanted& wanted) {
   const auto cut = [&](Span span) {
     return offer(word, {Move::cut, splice(word, span.begin, span.end, {})}, wanted);
   };
-  return std::any_of(spans.rbegin(), spans.rend(), keep) || std::ranges::any_of(spans, cut);
+  return std::ranges::any_of(std::vector(spans.rbegin(), spans.rend()), keep) ||
+         std::ranges::any_of(spans, cut);
 }
 
 /// Replaces any span by the shortest string of any class.
