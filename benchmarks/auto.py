@@ -77,7 +77,8 @@ class Bench:
         return path
 
     def verdicts(self, path: Path) -> list[bool]:
-        return [row.startswith("accept") for row in self.run("check", self.model, path).splitlines()]
+        rows = self.run("check", self.model, path).splitlines()
+        return [row.startswith("accept") for row in rows]
 
     def score(self, good: Path, bad: Path) -> Score:
         members, others = self.verdicts(good), self.verdicts(bad)
@@ -127,7 +128,7 @@ class Bench:
                 errors[folder.name] = 1 - score.accuracy
             worst = max(errors, key=lambda language: errors[language])
             print(f"| {name}, 1% wrong lines | {sum(e < 0.01 for e in errors.values())} of "
-                  f"{len(errors)} under 1% error | worst {worst}, {errors[worst]:.2%} |", flush=True)
+                  f"{len(errors)} under 1% error | worst {worst}, {errors[worst]:.2%} |")
 
     def bound(self) -> None:
         """How often the true rate of false rejections is within the stated bound."""
@@ -147,7 +148,8 @@ class Bench:
                 self.run("learn", self.write("train.txt", lines[:size]), "-o", self.model,
                          "--tokens", "words")
                 shown = json.loads(self.run("show", self.model, "--format", "json"))
-                rates.append(self.verdicts(self.write("test.txt", lines[size:])).count(False) / 3000)
+                future = self.verdicts(self.write("test.txt", lines[size:]))
+                rates.append(future.count(False) / len(future))
                 held += rates[-1] <= shown["false_reject_bound"]
             print(f"| bound, {size} examples | held in {held} of {runs} runs "
                   f"| mean true rate {sum(rates) / runs:.2%} |", flush=True)
@@ -200,7 +202,7 @@ class Bench:
             cells = [f"{step} {ours:.3f} s, {ours / plane:.1f}x `{kernel}`"
                      for step, ours, plane
                      in zip(("learn", "check"), seconds["auto"], seconds["span"])]
-            print(f"| {job} | {cells[0]}; {peak_megabytes(learn):.0f} MB | {cells[1]} |", flush=True)
+            print(f"| {job} | {cells[0]}; {peak_megabytes(learn):.0f} MB | {cells[1]} |")
 
 
 def main() -> None:

@@ -1,6 +1,8 @@
 // Each family on languages that need it, tested on strings three times as long as the examples.
 
-#include <cmath>
+#include <array>
+#include <numeric>
+#include <utility>
 
 #include <langspan/baselines/table1.hpp>
 
@@ -221,7 +223,8 @@ TEST_CASE("the default method learns languages of many kinds exactly", "[slow]")
     }
     std::erase_if(tests,
                   [&](const auto& text) { return model.accepts(text) == target.contains(text); });
-    CHECK(tests == Strings{});
+    CAPTURE(tests);
+    CHECK(tests.empty());
   }
 }
 

@@ -131,6 +131,7 @@ TEST_CASE("examples beyond the sample are accepted, however they are split", "[s
   std::barrier meeting(std::ssize(shares));
   {
     std::vector<std::jthread> ranks;
+    ranks.reserve(shares.size());
     for (std::size_t rank = 0; rank < shares.size(); ++rank) {
       ranks.emplace_back([&, rank] {
         const auto combine = [&](const choice::Digest& mine) {
@@ -157,6 +158,7 @@ TEST_CASE("examples beyond the sample are accepted, however they are split", "[s
 
 TEST_CASE("families that are too large are skipped, and named") {
   std::vector<std::vector<int>> traces;
+  traces.reserve(1200);
   for (int i = 0; i < 1200; ++i) {
     traces.push_back({-1, 2 * (i % 75), 2 * (i % 75) + 1});
   }

@@ -29,8 +29,8 @@ class Positional {
 
   void features(WordView word, FeatureVector& out) const {
     Word present(word.begin(), word.end());
-    std::sort(present.begin(), present.end());
-    present.erase(std::unique(present.begin(), present.end()), present.end());
+    std::ranges::sort(present);
+    present.erase(std::ranges::unique(present).begin(), present.end());
     positional_limit.require(present.size() * word.size() * std::bit_width(base_ - 1));
     for (const Symbol symbol : present) {
       out.add({symbol}, value(word, symbol));

@@ -29,8 +29,7 @@ struct ViewedPart {
   void features(const Text& text, FeatureVector& out) const {
     Word kept;
     for (std::size_t at = 0, before = 0; at < text.size(); ++at) {
-      const bool is_marker =
-          std::find(markers.begin(), markers.end(), text.name(at)) != markers.end();
+      const bool is_marker = std::ranges::find(markers, text.name(at)) != markers.end();
       if (keeps(at, text.size(), before, is_marker)) {
         kept.push_back(text[at]);
       }

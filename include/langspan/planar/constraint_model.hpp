@@ -108,6 +108,7 @@ class ConstraintModel final : public Language {
 
   void print(std::ostream& out) const override {
     std::vector<std::string> symbols;
+    symbols.reserve(alphabet().size());
     for (Symbol symbol = 0; symbol < alphabet().size(); ++symbol) {
       symbols.push_back(display_name(alphabet().name(symbol)));
     }

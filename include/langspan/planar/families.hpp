@@ -30,12 +30,12 @@ namespace langspan::choice {
 /// In order of preference: a constraint is dropped if those before it catch all that it does.
 inline std::vector<Family> families() {
   return {
-      alignment_family(),    arithmetic_family(),   shape_family(),      counts_family(),
-      congruences_family(),  order_family(),        between_family(),    bounds_family(),
-      runs_family(),         alternatives_family(), neighbours_family(), ends_family(),
-      sums_family(),         stack_family(),        halves_family(),     blockers_family(),
-      triples_family(),      factors_family(),      gapped_family(),     automaton_family(),
-      subsequences_family(),
+      alignment_family(),   arithmetic_family(),   shape_family(),      counts_family(),
+      congruences_family(), order_family(),        between_family(),    bounds_family(),
+      runs_family(),        alternatives_family(), neighbours_family(), ends_family(),
+      sums_family(),        stack_family(),        halves_family(),     blockers_family(),
+      triples_family(),     factors_family(),      gapped_family(),     remainders_family(),
+      automaton_family(),   subsequences_family(),
   };
 }
 

@@ -39,6 +39,7 @@ class Lattice final : public Language {
   /// What the lattice says beyond its plane.
   [[nodiscard]] std::vector<std::string> congruences() const {
     std::vector<std::string> sentences;
+    sentences.reserve(congruences_.size());
     for (const algebra::Congruence& congruence : congruences_) {
       sentences.push_back(sentence(congruence));
     }

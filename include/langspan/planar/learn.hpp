@@ -87,10 +87,11 @@ inline void test_on_the_rest(Chooser& chooser, const Passes& passes) {
 }
 
 inline ConstraintModel learn_constraints(const Source& source, const LearnOptions& options) {
-  if (!(options.false_reject >= 0 && options.false_reject <= 1)) {
+  const auto within = [](double share, double most) { return share >= 0 && share <= most; };
+  if (!within(options.false_reject, 1)) {
     throw InputError("the share of false rejections must be from 0 to 1");
   }
-  if (!(options.noise >= 0 && options.noise <= 0.5)) {
+  if (!within(options.noise, 0.5)) {
     throw InputError("the share of noise must be from 0 to 0.5");
   }
   const Passes passes(source, options);

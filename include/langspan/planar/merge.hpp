@@ -62,7 +62,7 @@ class ShardGuarantees {
       guarantee.symbols.push_back(
           static_cast<Symbol>(renumbered_[i / view.parts] * view.parts + i % view.parts));
     }
-    std::sort(guarantee.symbols.begin(), guarantee.symbols.end());
+    std::ranges::sort(guarantee.symbols);
     return guarantee;
   }
 

@@ -74,10 +74,11 @@ class NameHasher {
 /// The alphabet sorted by name.
 inline Alphabet sorted_alphabet(const Alphabet& alphabet) {
   std::vector<std::string_view> names;
+  names.reserve(alphabet.size());
   for (Symbol symbol = 0; symbol < alphabet.size(); ++symbol) {
     names.push_back(alphabet.name(symbol));
   }
-  std::sort(names.begin(), names.end());
+  std::ranges::sort(names);
   Alphabet sorted(alphabet.tokens());
   for (const std::string_view name : names) {
     sorted.intern(name);
@@ -123,7 +124,7 @@ class DigestBuilder {
     trim();
     Digest digest{.alphabet = sorted_alphabet(alphabet), .cut = cut_, .total = total};
     const Word renumbered = digest.alphabet.absorb(alphabet);
-    std::sort(entries_.begin(), entries_.end(), [&](const Entry& a, const Entry& b) {
+    std::ranges::sort(entries_, [&](const Entry& a, const Entry& b) {
       const auto number = [&](Symbol symbol) { return renumbered[symbol]; };
       return a.hash != b.hash ? a.hash < b.hash
                               : std::ranges::lexicographical_compare(words_[a.id], words_[b.id], {},
@@ -151,8 +152,7 @@ class DigestBuilder {
 
   /// Keeps the longest run of smallest hashes that fits.
   void trim() {
-    std::sort(entries_.begin(), entries_.end(),
-              [](const Entry& a, const Entry& b) { return a.hash < b.hash; });
+    std::ranges::sort(entries_, [](const Entry& a, const Entry& b) { return a.hash < b.hash; });
     std::size_t symbols = 0;
     for (std::size_t i = 0; i < entries_.size(); ++i) {
       symbols += words_[entries_[i].id].size();

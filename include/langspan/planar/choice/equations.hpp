@@ -2,6 +2,7 @@
 
 // The plane of the examples under a small feature map, as short equations.
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -72,6 +73,7 @@ class SmallPlane {
   /// The examples on which a dimension rests alone.
   [[nodiscard]] std::vector<std::size_t> lone() const {
     std::vector<std::size_t> examples;
+    examples.reserve(lone_rows_.size());
     for (const std::size_t row : lone_rows_) {
       examples.push_back(basis_[row]);
     }
@@ -87,7 +89,7 @@ class SmallPlane {
     }
     algebra::RowSpace core;
     for (std::size_t row = 0; row < basis_.size(); ++row) {
-      if (!std::binary_search(lone_rows_.begin(), lone_rows_.end(), row)) {
+      if (!std::ranges::binary_search(lone_rows_, row)) {
         core.insert(basis()[row]);
       }
     }

@@ -27,7 +27,7 @@ inline SymbolPairs read_pairs(RecordReader& in) {
     in.require(pair.size() == 2);
     pairs.emplace_back(pair[0], pair[1]);
   }
-  in.require(std::is_sorted(pairs.begin(), pairs.end()));
+  in.require(std::ranges::is_sorted(pairs));
   return pairs;
 }
 

@@ -20,8 +20,8 @@ class Mutator {
   /// The same every time.
   Corpus run() && {
     constexpr std::size_t most_symbols = 8'000'000;
-    const std::size_t wanted = std::min<std::size_t>(
-        {12'000 + 300 * alphabet_size_, 2000 + 20 * examples_->symbols().size(), 200'000});
+    const auto by_alphabet = std::min<std::size_t>(12'000 + 300 * alphabet_size_, 200'000);
+    const std::size_t wanted = std::min(by_alphabet, 2000 + 20 * examples_->symbols().size());
     Corpus mutants;
     mutants.end_word();
     while (alphabet_size_ > 0 && mutants.size() < wanted &&

@@ -91,8 +91,6 @@ class RecordReader {
 };
 
 /// Whether a sorted list holds the symbol.
-inline bool has(const Word& set, Symbol symbol) {
-  return std::binary_search(set.begin(), set.end(), symbol);
-}
+inline bool has(const Word& set, Symbol symbol) { return std::ranges::binary_search(set, symbol); }
 
 }  // namespace langspan::choice

@@ -18,7 +18,7 @@ namespace langspan::choice {
 /// Sorts indices by a key, and equal keys by index, so that every platform gives one order.
 template <std::invocable<std::size_t> Key>
 void sort_by(std::vector<std::size_t>& indices, Key key) {
-  std::sort(indices.begin(), indices.end(), [&](std::size_t a, std::size_t b) {
+  std::ranges::sort(indices, [&](std::size_t a, std::size_t b) {
     return std::pair(key(a), a) < std::pair(key(b), b);
   });
 }
@@ -62,7 +62,7 @@ struct Training {
           present.push_back(symbol);
         }
       }
-      std::sort(present.begin(), present.end());
+      std::ranges::sort(present);
       for (const Symbol symbol : present) {
         counts_.push_back({.symbol = symbol, .count = std::exchange(tally[symbol], 0)});
         support[symbol] += draws[i];
@@ -109,7 +109,7 @@ struct Training {
   }
 
   [[nodiscard]] bool all_obey(const Rule& rule) const {
-    return std::all_of(words.begin(), words.end(), [&](WordView w) { return rule.holds(w); });
+    return std::ranges::all_of(words, [&](WordView w) { return rule.holds(w); });
   }
 
  private:

@@ -144,9 +144,8 @@ struct View {
 /// One part of a word that a view has cut into `parts`.
 inline WordView part_of(WordView word, std::size_t parts, std::size_t part) {
   const auto start_of = [&](std::size_t wanted) {
-    return std::partition_point(word.begin(), word.end(), [&](Symbol symbol) {
-      return symbol % static_cast<Symbol>(parts) < wanted;
-    });
+    return std::ranges::partition_point(
+        word, [&](Symbol symbol) { return symbol % static_cast<Symbol>(parts) < wanted; });
   };
   return {start_of(part), start_of(part + 1)};
 }

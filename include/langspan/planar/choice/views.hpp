@@ -50,7 +50,7 @@ inline void add_equal_parts(const Training& whole, std::vector<View>& views) {
     return;
   }
   for (std::size_t parts = 2; parts <= 4; ++parts) {
-    const bool even = std::all_of(whole.words.begin(), whole.words.end(), [&](WordView word) {
+    const bool even = std::ranges::all_of(whole.words, [&](WordView word) {
       return word.size() % parts == whole.words[0].size() % parts;
     });
     if (even) {
@@ -82,8 +82,8 @@ inline void add_tiers(const Training& whole, std::vector<View>& views) {
   }
   View vowels{.kind = View::Kind::tier};
   std::int64_t across = 0;
-  for (auto best = std::max_element(pull.begin(), pull.end()); *best > 0;
-       best = std::max_element(pull.begin(), pull.end())) {
+  for (auto best = std::ranges::max_element(pull); *best > 0;
+       best = std::ranges::max_element(pull)) {
     const auto vowel = static_cast<Symbol>(best - pull.begin());
     vowels.symbols.push_back(vowel);
     across += std::exchange(*best, 0);
@@ -91,7 +91,7 @@ inline void add_tiers(const Training& whole, std::vector<View>& views) {
       pull[other] -= 2 * beside[vowel * n + other];
     }
   }
-  std::sort(vowels.symbols.begin(), vowels.symbols.end());
+  std::ranges::sort(vowels.symbols);
   View consonants{.kind = View::Kind::tier, .symbols = whole.used()};
   std::erase_if(consonants.symbols, [&](Symbol symbol) { return has(vowels.symbols, symbol); });
   if (10 * across >= 7 * pairs && vowels.symbols.size() > 1 && consonants.symbols.size() > 1) {

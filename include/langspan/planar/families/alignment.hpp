@@ -118,9 +118,8 @@ class AlignmentRule final : public Rule {
   [[nodiscard]] std::optional<Fault> first_fault(WordView word) const {
     std::optional<Fault> fault;
     alignment_.for_each_pair(word, [&](Symbol from, Symbol to, std::size_t position) {
-      const bool allowed =
-          pairs_.empty() ? from - alignment_.source == to - alignment_.image
-                         : std::binary_search(pairs_.begin(), pairs_.end(), std::pair(from, to));
+      const bool allowed = pairs_.empty() ? from - alignment_.source == to - alignment_.image
+                                          : std::ranges::binary_search(pairs_, std::pair(from, to));
       if (!allowed) {
         fault = {.from = from, .position = position};
       }

@@ -103,7 +103,7 @@ class AlternativeFinder {
             .releases = members_,
             .bans_end = backwards_,
             .banned = {anchor_}};
-    std::sort(gap.releases.begin(), gap.releases.end());
+    std::ranges::sort(gap.releases);
     const RulePtr rule = GapRule::make(std::move(gap));
     const bool sampled = stretches_.size() == most_stretches;
     if (sampled && !std::ranges::all_of(holders_[anchor_], [&](std::size_t i) {

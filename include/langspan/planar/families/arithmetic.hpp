@@ -22,7 +22,7 @@ inline std::vector<Word> digit_orders(const Training& training) {
   for (Symbol& symbol : used) {
     symbol /= static_cast<Symbol>(training.view.parts);
   }
-  used.erase(std::unique(used.begin(), used.end()), used.end());
+  used.erase(std::ranges::unique(used).begin(), used.end());
   if (used.size() == 2) {
     return {used, {used[1], used[0]}};
   }
@@ -118,7 +118,15 @@ inline Ladder propose_arithmetic(const Evidence& evidence) {
 
 inline Family arithmetic_family() {
   return {.name = "arithmetic",
-          .views = {View::Kind::whole, View::Kind::segments},
+          .views = {View::Kind::segments},
+          .most_symbols = SIZE_MAX,
+          .propose = propose_arithmetic};
+}
+
+/// The whole string as one number. Many plainer rules imply a remainder, so this comes after them.
+inline Family remainders_family() {
+  return {.name = "remainders",
+          .views = {View::Kind::whole},
           .most_symbols = SIZE_MAX,
           .propose = propose_arithmetic};
 }

@@ -23,9 +23,9 @@ void for_each_gap(WordView word, Symbol edge, Word& recent, Visit visit) {
   for (std::size_t at = 0; at <= word.size(); ++at) {
     const Symbol b = at < word.size() ? word[at] : edge;
     std::bitset<Bits> between;
-    for (auto a = recent.rbegin(); a != recent.rend(); ++a) {
-      visit(*a, b, between);
-      between[*a] = true;
+    for (std::size_t age = recent.size(); age-- > 0;) {
+      visit(recent[age], b, between);
+      between[recent[age]] = true;
     }
     visit(edge, b, between);
     if (b != edge && between[b]) {

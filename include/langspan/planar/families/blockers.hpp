@@ -90,7 +90,7 @@ class BlockerFinder {
         votes[static_cast<std::size_t>(std::countr_zero(left))] += 1 / (width * width);
       }
     }
-    return static_cast<Symbol>(std::max_element(votes.begin(), votes.end()) - votes.begin());
+    return static_cast<Symbol>(std::ranges::max_element(votes) - votes.begin());
   }
 
   /// How many more times b would follow a on the tier than in the string, by chance.
@@ -123,7 +123,7 @@ class BlockerFinder {
         return;
       }
       const Symbol blocker = best_blocker(gaps);
-      blockers.insert(std::lower_bound(blockers.begin(), blockers.end(), blocker), blocker);
+      blockers.insert(std::ranges::lower_bound(blockers, blocker), blocker);
       std::erase_if(gaps, [&](Stretch gap) { return (gap.symbols >> blocker & 1U) != 0; });
     }
     found_.add(GapRule::make({.from_start = a == edge_,

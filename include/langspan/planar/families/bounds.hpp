@@ -117,8 +117,8 @@ class BoundFinder {
     std::vector<std::int32_t> count(n);
     std::vector<std::int32_t> lead(n);
     for (const std::size_t i : holders_[a]) {
-      std::fill(count.begin(), count.end(), 0);
-      std::fill(lead.begin(), lead.end(), 0);
+      std::ranges::fill(count, 0);
+      std::ranges::fill(lead, 0);
       for (const Symbol symbol : training_->words[i]) {
         const std::int32_t now = ++count[symbol];
         for (std::size_t b = 0; symbol == a && b < n; ++b) {

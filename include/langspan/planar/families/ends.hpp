@@ -68,8 +68,10 @@ inline Ladder propose_ends(const Evidence& evidence) {
     }
   }
   const auto expected = [&](std::size_t cell) {
-    return static_cast<double>(firsts[cell / n].draws) *
-           static_cast<double>(lasts[cell % n].draws) / static_cast<double>(evidence.total);
+    const Tally& first = firsts[cell / n];
+    const Tally& last = lasts[cell % n];
+    return static_cast<double>(first.draws) * static_cast<double>(last.draws) /
+           static_cast<double>(evidence.total);
   };
   Grading grading{.floor = 2 + 2 * std::log(evidence.used().size() + 1), .to_the_hull = true};
   for (std::size_t cell = 0; cell < seen.size(); ++cell) {

@@ -3,9 +3,11 @@
 // The support of pairs of symbols: those that stand side by side (strictly 2-local), and those
 // that come in that order at any distance (strictly 2-piecewise).
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <functional>
+#include <numbers>
 #include <utility>
 #include <vector>
 
@@ -133,7 +135,7 @@ inline Ladder propose_order(const Evidence& evidence) {
     const double both = static_cast<double>(evidence.support[a]) *
                         static_cast<double>(evidence.support[b]) /
                         static_cast<double>(evidence.total);
-    return std::max(both, table.draws(b, a)) * std::log(2.0);
+    return std::max(both, table.draws(b, a)) * std::numbers::ln2;
   });
 }
 

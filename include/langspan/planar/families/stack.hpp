@@ -32,10 +32,14 @@ struct Store {
       if (has(puts, word[at])) {
         held.push_back(word[at]);
       } else if (has(takes, word[at])) {
-        if (front == held.size() || !visit(is_queue ? held[front++] : held.back(), at)) {
+        if (front == held.size() || !visit(is_queue ? held[front] : held.back(), at)) {
           return at;
         }
-        held.resize(held.size() - (is_queue ? 0 : 1));
+        if (is_queue) {
+          ++front;
+        } else {
+          held.pop_back();
+        }
       }
     }
     return std::nullopt;
@@ -82,7 +86,7 @@ class StoreRule final : public Rule {
  private:
   [[nodiscard]] std::optional<std::size_t> first_fault(WordView word) const {
     return store_.run(word, [&](Symbol put, std::size_t at) {
-      return std::binary_search(pairs_.begin(), pairs_.end(), std::pair(put, word[at]));
+      return std::ranges::binary_search(pairs_, std::pair(put, word[at]));
     });
   }
 
@@ -141,8 +145,8 @@ inline Ladder propose_stores(const Evidence& evidence) {
                              [&](Symbol s) { return has(all.puts, s) || has(all.takes, s); })) {
       all.puts.insert(all.puts.end(), store->puts.begin(), store->puts.end());
       all.takes.insert(all.takes.end(), store->takes.begin(), store->takes.end());
-      std::sort(all.puts.begin(), all.puts.end());
-      std::sort(all.takes.begin(), all.takes.end());
+      std::ranges::sort(all.puts);
+      std::ranges::sort(all.takes);
     }
   }
   if (stores.size() > 1) {

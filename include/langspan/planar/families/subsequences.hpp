@@ -57,6 +57,7 @@ class PairCountRule final : public Rule {
 
   [[nodiscard]] Breach breach(WordView word, const Names& names) const override {
     std::vector<std::string> counts;
+    counts.reserve(terms_.size());
     for (const Term& term : terms_) {
       counts.push_back(label(term, names) + " = " + Integer(count(term, word)).str());
     }

@@ -36,7 +36,7 @@ class StateSplitter {
 
   /// The result has every move; the caller finds which are used.
   Table improve(Table table) {
-    std::replace(table.begin(), table.end(), nowhere, 0U);
+    std::ranges::replace(table, nowhere, 0U);
     double least = cost(table);
     for (bool improved = true; improved;) {
       improved = false;
