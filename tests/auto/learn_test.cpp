@@ -53,7 +53,7 @@ TEST_CASE("a model says when only the alphabet survives") {
   CHECK_THROWS_AS(learn(Strings{"a"}, {.noise = 0.9}), InputError);
 }
 
-TEST_CASE("a model accepts its examples, and explains every rejection") {
+TEST_CASE("a model accepts its examples, and explains every rejection", "[slow]") {
   for (std::uint64_t seed = 0; seed < 16; ++seed) {
     Random random(seed);
     const std::string letters = std::string("01#ab").substr(0, 1 + seed % 5);

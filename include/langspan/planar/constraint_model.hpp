@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <ostream>
@@ -126,8 +127,25 @@ class ConstraintModel final : public Language {
 
   [[nodiscard]] bool contains(WordView word) const override { return checker_->accepts(word); }
 
+  /// The first constraint that is broken; if that has a place, the one with the earliest place.
   [[nodiscard]] Rejection why_not(WordView word) const override {
-    const std::size_t index = checker_->first_broken(word);
+    const std::size_t first = checker_->first_broken(word);
+    Rejection best = rejection(first, word);
+    if (best.position.value_or(0) > 0) {
+      std::vector<std::size_t> broken = checker_->all_broken(word);
+      std::ranges::sort(broken);
+      for (std::size_t i = 1; i < std::min<std::size_t>(broken.size(), 8); ++i) {
+        if (Rejection other = rejection(broken[i], word);
+            other.position && other.position < best.position) {
+          best = std::move(other);
+        }
+      }
+    }
+    return best;
+  }
+
+ private:
+  [[nodiscard]] Rejection rejection(std::size_t index, WordView word) const {
     const auto& [view, rule] = parts_->constraints.at(index);
     Word buffer;
     auto [detail, position, symbols] = rule->breach(view.of(word, buffer), names(view));
@@ -144,7 +162,6 @@ class ConstraintModel final : public Language {
             .symbols = std::move(symbols)};
   }
 
- private:
   [[nodiscard]] choice::Names names(const choice::View& view) const {
     return {.alphabet = alphabet(), .parts = view.parts};
   }
