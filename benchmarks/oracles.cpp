@@ -119,4 +119,5 @@ int main(int count, char** words) {
     std::cerr << error.what() << '\n';
     return 2;
   }
+  return 0;
 }
