@@ -112,9 +112,9 @@ TEST_CASE("baselines: nothing underflows") {
 }
 
 TEST_CASE("baselines: each learns a language of its class", "[slow]") {
-  std::vector<std::string> loops;
+  std::vector<std::string> loops(10);
   for (std::size_t n = 0; n < 10; ++n) {
-    loops.push_back(table1::detail::repeated("ab", n));
+    loops[n] = table1::detail::repeated("ab", n);
   }
   const Hmm hmm = learn_hmm(loops, {.restarts = 4});
   CHECK(check(hmm, loops).rejected == 0);

@@ -19,7 +19,7 @@ class AnyKernel {
 
   template <class K>
     requires(!std::same_as<K, AnyKernel> && Kernel<K>)
-  AnyKernel(K kernel) : AnyKernel(wrap(std::move(kernel))) {}
+  AnyKernel(const K& kernel) : AnyKernel(wrap(kernel)) {}
 
   /// The same value, at least 0, for every pair of strings.
   static AnyKernel constant(const Rational& value) {
@@ -112,13 +112,13 @@ class AnyKernel {
   }
 
   template <Kernel K>
-  static AnyKernel wrap(K kernel) {
+  static AnyKernel wrap(const K& kernel) {
     if constexpr (FeatureMap<K>) {
-      return of_map(std::move(kernel));
+      return of_map(kernel);
     } else if constexpr (std::same_as<K, Exact>) {
-      return kernel.inexactly();
+      return kernel.kernel_;
     } else if constexpr (RealKernel<K>) {
-      return of_pairs(std::move(kernel), {});
+      return of_pairs(kernel, {});
     } else {
       const detail::ExactPair exact = [kernel](const Text& left, const Text& right) {
         return Rational(kernel(left, right));
@@ -185,7 +185,6 @@ class AnyKernel::Exact {
     return kernel_.exact(left, right);
   }
   [[nodiscard]] const std::string& kernel_name() const { return kernel_.kernel_name(); }
-  [[nodiscard]] const AnyKernel& inexactly() const { return kernel_; }
 
  private:
   friend AnyKernel;
@@ -202,13 +201,13 @@ inline AnyKernel::Exact AnyKernel::exactly() const {
 /// Sums of feature maps alone stay feature maps; see feature_map.hpp.
 template <Kernel Left, Kernel Right>
   requires(!FeatureMap<Left> || !FeatureMap<Right>)
-AnyKernel operator+(Left left, Right right) {
-  return AnyKernel(std::move(left)).plus(std::move(right));
+AnyKernel operator+(const Left& left, const Right& right) {
+  return AnyKernel(left).plus(right);
 }
 
 template <Kernel Left, Kernel Right>
-AnyKernel operator*(Left left, Right right) {
-  return AnyKernel(std::move(left)).times(std::move(right));
+AnyKernel operator*(const Left& left, const Right& right) {
+  return AnyKernel(left).times(right);
 }
 
 template <class T>
@@ -216,11 +215,11 @@ concept KernelFactor = std::is_arithmetic_v<T> || std::same_as<T, Rational>;
 
 /// Scales by a number that is not negative.
 template <KernelFactor Number, Kernel K>
-AnyKernel operator*(const Number& factor, K kernel) {
+AnyKernel operator*(const Number& factor, const K& kernel) {
   if constexpr (std::floating_point<Number>) {
-    return exact_value_of(factor) * std::move(kernel);
+    return exact_value_of(factor) * kernel;
   } else {
-    return AnyKernel::constant(factor).times(std::move(kernel));
+    return AnyKernel::constant(factor).times(kernel);
   }
 }
 

@@ -82,9 +82,9 @@ class Support final : public Language {
 
   /// The labels of the features in the set, sorted.
   [[nodiscard]] std::vector<std::string> allowed() const {
-    std::vector<std::string> labels;
+    std::vector<std::string> labels(features_.size());
     for (std::size_t id = 0; id < features_.size(); ++id) {
-      labels.push_back(label(features_[id]));
+      labels[id] = label(features_[id]);
     }
     std::ranges::sort(labels);
     return labels;

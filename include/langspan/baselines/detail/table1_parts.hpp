@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -115,8 +116,8 @@ inline bool is_bracketing(std::string_view string) {
 inline std::string number_word(Random& random, std::size_t size, bool descending) {
   Lengths runs = free_lengths(random, random.between(1, 5), size);
   if (descending) {
-    std::sort(runs.rbegin(), runs.rend());
-    runs.erase(std::unique(runs.begin(), runs.end()), runs.end());
+    std::ranges::sort(runs, std::greater{});
+    runs.erase(std::ranges::unique(runs).begin(), runs.end());
   }
   std::string string;
   for (const std::size_t run : runs) {

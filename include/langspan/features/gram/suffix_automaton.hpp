@@ -30,8 +30,9 @@ class SuffixAutomaton {
     std::vector<Index> order(states_.size() - 1);
     std::iota(order.begin(), order.end(), 1);
     std::ranges::sort(order, {}, [&](Index v) { return states_[v].length; });
-    std::for_each(order.rbegin(), order.rend(),
-                  [&](Index v) { states_[states_[v].link].count += states_[v].count; });
+    for (std::size_t i = order.size(); i-- > 0;) {
+      states_[states_[order[i]].link].count += states_[order[i]].count;
+    }
     for (const Index v : order) {
       const State& link = states_[states_[v].link];
       states_[v].shorter = states_[v].link == 0 ? 0 : weight(link, link.length);
