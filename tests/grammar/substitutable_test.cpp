@@ -191,6 +191,51 @@ TEST_CASE("a large sample of a substitutable language gives a small grammar") {
   CHECK(strings_up_to(learned.rules(), 9) == strings_up_to(target.rules(), 9));
 }
 
+TEST_CASE("long examples") {
+  Sample nested;
+  for (std::size_t n = 0; n < 2000; n += n / 2 + 1) {
+    nested.add(std::string(n, 'a') + 'c' + std::string(n, 'b'));
+  }
+  CHECK(text_of(learn_substitutable(nested)) == "S -> a S b | c\n");
+
+  Random random(13);
+  const std::string first = random_string(random, "abcd", 5000);
+  const Cfg one = learn_substitutable({first});
+  CHECK(one.accepts(first));
+  CHECK(one.explain(first.substr(0, 4000)).value_or(Rejection{}).position == 4000);
+
+  std::string second = first.substr(0, 150);
+  second[75] = 'x';
+  CHECK(learn_substitutable({first.substr(0, 150), second}).accepts(second));
+  CHECK_THROWS_AS(learn_substitutable({first + 'x' + first, first + 'y' + first}), LimitError);
+}
+
+TEST_CASE("a large grammar's short cuts change no verdict") {
+  Random random(14);
+  Sample sample;
+  while (sample.size() < 70) {
+    sample.add(random_string(random, "abcdefgh", random.between(4, 7)));
+  }
+  const Mcfg tuples = learn_mcfg(sample, {.effort = 0});
+  while (sample.size() < 2000) {
+    sample.add(random_string(random, "abcdefgh", random.between(5, 9)));
+  }
+  for (const Mcfg& grammar : {tuples, Mcfg(learn_substitutable(sample, {.k = 1, .effort = 0}))}) {
+    REQUIRE(grammar.rules().nonterminals.size() > 500);
+    const auto expected = strings_up_to(grammar.rules(), 5);
+    std::vector<std::string> probes(expected.begin(), expected.end());
+    random.shuffle(probes);
+    probes.resize(40);
+    for (std::size_t i = 0; i < 40; ++i) {
+      probes.push_back(random_string(random, "abcdefgh", 5));
+    }
+    for (const std::string& probe : probes) {
+      REQUIRE(grammar.accepts(probe) == expected.contains(probe));
+      REQUIRE(grammar.parse(probe).has_value() == expected.contains(probe));
+    }
+  }
+}
+
 TEST_CASE("the empty string stands for itself alone") {
   const std::set<std::string> expected{"", "c", "acb", "aacbb"};
   CHECK(strings_up_to(learn_substitutable({"c", "", "acb"}).rules(), 5) == expected);

@@ -137,13 +137,15 @@ class Occurrences {
       const std::uint32_t end = begin + candidate.length;
       if (member != SubstringTable::absent) {
         edge_ends_.resize(end, static_cast<std::uint32_t>(edges_.size()));
+        compared_ += candidate.length;
         edges_.push_back({begin, classes_->class_of(member)});
         if (members.place(member).offset == begin) {
           homes_.push_back({begin, end});
         }
       }
     }
-    shared_context_limit.require(edges_.size());
+    occurrence_limit.require(edges_.size());
+    shared_context_limit.require(compared_ / 8);
     edge_ends_.resize(last + 1, static_cast<std::uint32_t>(edges_.size()));
     candidates.clear();
   }
@@ -154,6 +156,8 @@ class Occurrences {
   std::vector<Edge> edges_;
   std::vector<std::uint32_t> edge_ends_{0};
   std::vector<Home> homes_;
+  /// Symbols compared, which costs far less than hashing and storing them.
+  std::uint64_t compared_ = 0;
 };
 
 }  // namespace detail

@@ -93,7 +93,13 @@ class PrimeSearch {
   bool prove(const Progress& progress) {
     forms_.clear();
     for (const std::uint32_t member : shortest_) {
-      forms_.add(rewriter_.form(reduced(member)));
+      if (forms_.size() % 1024 == 1023) {
+        progress.step("proving the grammar", forms_.size(), shortest_.size());
+      }
+      forms_.push_back(reduced(member));
+      if (too_many_states()) {
+        return false;
+      }
     }
     return occurrences_->for_each_start(progress, "proving the grammar",
                                         [&](auto homes) { return check(homes); });
@@ -139,13 +145,16 @@ class PrimeSearch {
     const WordView text = classes_->strings().symbols();
     const std::uint32_t start = homes[0].begin;
     states_.assign(1, 0);
+    readings_.assign(homes.back().end - start, {});
     for (std::uint32_t end = start + 1; end <= homes.back().end; ++end) {
       const State state = rewriter_.read(states_.back(), text[end - 1]);
       for (const auto& [begin, its_class] : occurrences_->ending_at(end)) {
         if (begin < start) {
           break;
         }
-        if (rewriter_.read(states_[begin - start], forms_[its_class]) != state) {
+        Rewriter::Reading& reading = readings_[begin - start];
+        reading = rewriter_.read_form(states_[begin - start], forms_[its_class], reading);
+        if (reading.result != state) {
           return false;
         }
       }
@@ -178,8 +187,10 @@ class PrimeSearch {
   std::size_t mismatches_left_ = 0;
   /// By class.
   std::vector<std::uint32_t> shortest_;
-  Corpus forms_;
+  std::vector<State> forms_;
+  /// By position from the start in hand: the state there, and the last tile read from there.
   std::vector<State> states_;
+  std::vector<Rewriter::Reading> readings_;
 };
 
 }  // namespace langspan::detail

@@ -92,6 +92,23 @@ class Rewriter {
     return state;
   }
 
+  /// A form, given by its state, and where reading it from some fixed state has led.
+  struct Reading {
+    State form = 0;
+    State result = 0;
+  };
+
+  /// Reads a form from `state`. If it extends the form of an `earlier` reading, only the rest.
+  Reading read_form(State state, State form, Reading earlier) {
+    rest_.clear();
+    State prefix = form;
+    for (; prefix != 0 && prefix != earlier.form; prefix = states_[prefix].parent) {
+      rest_.push_back(states_[prefix].label);
+    }
+    std::reverse(rest_.begin(), rest_.end());
+    return {form, read(prefix == 0 ? state : earlier.result, rest_)};
+  }
+
   [[nodiscard]] std::vector<Code> form(State state) const {
     std::vector<Code> codes;
     for (; state != 0; state = states_[state].parent) {
@@ -123,6 +140,7 @@ class Rewriter {
 
   Trie reversed_bodies_;
   Trie states_;
+  std::vector<Code> rest_;
 };
 
 }  // namespace langspan::detail

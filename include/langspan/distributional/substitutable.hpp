@@ -6,10 +6,12 @@
 //   w
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <utility>
 
 #include <langspan/distributional/absorption.hpp>
+#include <langspan/distributional/few_examples.hpp>
 #include <langspan/distributional/lost_order.hpp>
 #include <langspan/distributional/online.hpp>
 #include <langspan/distributional/primes.hpp>
@@ -76,15 +78,24 @@ inline Rules reduce_learned(Rules grammar, const ReduceOptions& options) {
 }  // namespace detail
 
 inline Cfg learn_batch(const Sample& sample, const SubstitutableOptions& options) {
+  const auto learn = [&](const Corpus& some) {
+    return detail::substitutable_rules(sample.alphabet, some, options);
+  };
+  const auto is_long = [](WordView word) { return word.size() > 64; };
+  if (std::ranges::any_of(sample.strings, is_long)) {
+    const auto cost = [](std::size_t length) { return std::pow(static_cast<double>(length), 3); };
+    if (auto proved = detail::learn_from_few(detail::shortest_first(sample.strings), cost, learn,
+                                             options.progress)) {
+      return Cfg(reduce(std::move(*proved), {options.effort, options.progress}));
+    }
+  }
   std::optional<Collapse> collapse;
   Rules grammar =
       detail::reduce_learned(detail::substitutable_rules(sample.alphabet, sample.strings, options,
                                                          options.on_collapse ? &collapse : nullptr),
                              {options.effort, options.progress});
   if (options.on_collapse && !collapse) {
-    collapse = detail::find_lost_order(sample.strings, grammar, [&](const Corpus& some) {
-      return detail::substitutable_rules(sample.alphabet, some, options);
-    });
+    collapse = detail::find_lost_order(sample.strings, grammar, learn);
   }
   if (collapse) {
     options.on_collapse(*collapse);

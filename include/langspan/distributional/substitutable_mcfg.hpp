@@ -29,50 +29,6 @@ struct McfgOptions {
 
 namespace detail {
 
-inline Rules mcfg_rules(const Alphabet& alphabet, const Corpus& strings,
-                        const McfgOptions& options) {
-  return read_off_grammar(alphabet, strings, {options.p, options.q}, SharedContext(),
-                          options.progress);
-}
-
-/// A few short examples often give a language that `keep_only_pumps` proves substitutable. If it
-/// holds the other examples they can add nothing, since the learner never leaves a substitutable
-/// language that holds its sample. So they need not be cut up, however long they are.
-inline std::optional<Rules> learn_from_few(const Alphabet& alphabet,
-                                           const std::vector<WordView>& sorted,
-                                           const McfgOptions& options) {
-  const Tuples tuples{options.p, options.q};
-  const auto cost_of = [&](std::span<const WordView> words) {
-    double sum = 0;
-    for (const WordView word : words) {
-      sum += word.size() > Tuples::longest_string ? 1e30 : tuples.estimate_splits(word.size());
-    }
-    return sum;
-  };
-  double budget = std::min(cost_of(sorted) / 4, 2e7);
-  std::vector<WordView> few;
-  for (std::size_t taken = 0; taken < sorted.size() && (budget -= cost_of(few)) > 0;) {
-    Rules grammar = mcfg_rules(alphabet, corpus_of(few), options);
-    simplify(grammar);
-    if (!keep_only_pumps(grammar)) {
-      for (const auto end = std::min(taken + taken / 2 + 1, sorted.size()); taken < end; ++taken) {
-        few.push_back(sorted[taken]);
-      }
-      continue;
-    }
-    const Parser parser(grammar);
-    const auto missing = std::ranges::find_if(sorted, [&](WordView word) {
-      options.progress.step("checking the examples", 0);
-      return !parser.recognizes(word);
-    });
-    if (missing == sorted.end()) {
-      return grammar;
-    }
-    few.push_back(*missing);
-  }
-  return std::nullopt;
-}
-
 /// Whether a context-free grammar plainly derives every string of its symbols but the empty one.
 /// Tuples then have nothing to add.
 inline bool generates_everything(Rules grammar) {
@@ -104,15 +60,22 @@ inline Mcfg learn_batch(const Sample& sample, const McfgOptions& options) {
   }
   const ReduceOptions reducing{options.effort, options.progress};
   const std::vector<WordView> sorted = detail::shortest_first(sample.strings);
-  if (auto proved = detail::learn_from_few(sample.alphabet, sorted, options)) {
+  const Tuples tuples{options.p, options.q};
+  const auto cost = [&](std::size_t length) {
+    return length > Tuples::longest_string ? 1e30 : tuples.estimate_splits(length);
+  };
+  const auto learn = [&](const Corpus& some) {
+    return read_off_grammar(sample.alphabet, some, tuples, SharedContext(), options.progress);
+  };
+  if (auto proved = detail::learn_from_few(sorted, cost, learn, options.progress)) {
     return Mcfg(reduce(std::move(*proved), reducing));
   }
   const Corpus strings = detail::corpus_of(sorted);
-  require_feasible(strings, {options.p, options.q});
+  require_feasible(strings, tuples);
   Rules grammar =
       detail::substitutable_rules(sample.alphabet, strings, {.progress = options.progress});
   if (options.q == 1 || !detail::generates_everything(grammar)) {
-    grammar = detail::mcfg_rules(sample.alphabet, strings, options);
+    grammar = learn(strings);
   }
   grammar = detail::reduce_learned(std::move(grammar), reducing);
   if (options.on_collapse) {
@@ -121,9 +84,7 @@ inline Mcfg learn_batch(const Sample& sample, const McfgOptions& options) {
     const detail::SubstringClasses classes(ends, 0, 0, options.progress);
     auto collapse = detail::AbsorptionSearch(sample.alphabet, classes).run();
     if (!collapse) {
-      collapse = detail::find_lost_order(strings, grammar, [&](const Corpus& some) {
-        return detail::mcfg_rules(sample.alphabet, some, options);
-      });
+      collapse = detail::find_lost_order(strings, grammar, learn);
     }
     if (collapse) {
       options.on_collapse(*collapse);

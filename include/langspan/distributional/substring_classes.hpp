@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -54,42 +55,16 @@ class SubstringClasses {
   /// The strings come from `sorted_from_the_end`, and must outlive this.
   SubstringClasses(const Corpus& strings, std::size_t k, std::size_t l, const Progress& progress)
       : strings_(&strings), k_(k), l_(l), members_(strings) {
-    std::vector<Entry> entries;
+    std::size_t longest = 0;
     for (std::uint32_t string = 0; string < strings.size(); ++string) {
-      entries.push_back({0, string});
+      longest = std::max(longest, strings[string].size());
       note(string, 0, 0, {string, none});
     }
-    // Sorting a group by its next symbol keeps each smaller group sorted from the end.
-    struct Group {
-      std::span<Entry> entries;
-      std::size_t depth;
-    };
-    std::vector<Group> groups{{entries, 0}};
-    for (std::size_t count = 0; !groups.empty(); ++count) {
-      const auto [group, depth] = groups.back();
-      groups.pop_back();
-      if (count % 256 == 0) {
-        progress.step("comparing contexts", entries.size() - (group.data() - entries.data()),
-                      entries.size());
-      }
-      if (depth >= k) {
-        merge_after_prefix(group, depth);
-      }
-      for (Entry& entry : group) {
-        const WordView word = strings[entry.string];
-        entry.next = depth < word.size() ? word[depth] : no_symbol;
-      }
-      std::ranges::sort(
-          group, {}, [](Entry entry) { return (std::uint64_t{entry.next} << 32U) | entry.string; });
-      for (std::size_t begin = 0, end = 0; begin < group.size(); begin = end) {
-        while (end < group.size() && group[end].next == group[begin].next) {
-          ++end;
-        }
-        if (end - begin > 1) {
-          groups.push_back({group.subspan(begin, end - begin), depth + 1});
-        }
-      }
+    if (longest > 32) {  // counting first makes a refusal quick
+      for_each_group(progress, [&](auto group, std::size_t depth) { count_work(group, depth); });
     }
+    for_each_group(progress,
+                   [&](auto group, std::size_t depth) { merge_after_prefix(group, depth); });
     flush();
     found_.resize(strings.size());
     found_.shrink_to_fit();
@@ -124,6 +99,56 @@ class SubstringClasses {
     std::uint32_t alike;
   };
 
+  /// Visits the strings that share each prefix of at least k symbols, if there are two or more.
+  void for_each_group(const Progress& progress,
+                      const std::function<void(std::span<const Entry>, std::size_t)>& visit) const {
+    std::vector<Entry> entries;
+    for (std::uint32_t string = 0; string < strings_->size(); ++string) {
+      entries.push_back({0, string});
+    }
+    // Sorting a group by its next symbol keeps each smaller group sorted from the end.
+    struct Group {
+      std::span<Entry> entries;
+      std::size_t depth;
+    };
+    std::vector<Group> groups{{entries, 0}};
+    for (std::size_t count = 0; !groups.empty(); ++count) {
+      const auto [group, depth] = groups.back();
+      groups.pop_back();
+      if (count % 256 == 0) {
+        progress.step("comparing contexts", entries.size() - (group.data() - entries.data()),
+                      entries.size());
+      }
+      if (depth >= k_) {
+        visit(group, depth);
+      }
+      for (Entry& entry : group) {
+        const WordView word = (*strings_)[entry.string];
+        entry.next = depth < word.size() ? word[depth] : no_symbol;
+      }
+      std::ranges::sort(
+          group, {}, [](Entry entry) { return (std::uint64_t{entry.next} << 32U) | entry.string; });
+      for (std::size_t begin = 0, end = 0; begin < group.size(); begin = end) {
+        while (end < group.size() && group[end].next == group[begin].next) {
+          ++end;
+        }
+        if (end - begin > 1) {
+          groups.push_back({group.subspan(begin, end - begin), depth + 1});
+        }
+      }
+    }
+  }
+
+  /// About how many symbols `merge_after_prefix` would hash and compare.
+  void count_work(std::span<const Entry> group, std::size_t depth) {
+    for (std::size_t at = 1; at < group.size(); ++at) {
+      const std::uint64_t rest = (*strings_)[group[at].string].size() - depth;
+      const std::uint64_t shared =
+          std::min<std::uint64_t>(common_suffix(group[at - 1].string, group[at].string), rest);
+      shared_context_limit.require(work_ += (shared + 1) * (rest - shared / 2));
+    }
+  }
+
   /// Notes that a substring is a member, alike to that of an earlier note if the partner has one.
   /// Notes wait, to be looked up many at a time. Returns the note's number.
   std::uint32_t note(std::uint32_t string, std::size_t before, std::size_t after, Opener partner) {
@@ -137,6 +162,7 @@ class SubstringClasses {
   }
 
   void flush() {
+    occurrence_limit.require(found_.size());
     members_.prefetch(queries_);
     for (std::size_t at = 0; at < notes_.size(); ++at) {
       found_.push_back(members_.intern(queries_[at]));
@@ -171,7 +197,6 @@ class SubstringClasses {
       const std::size_t shared_on =
           at + 1 < group.size() ? common_suffix(string, group[at + 1].string) + 1 : 0;
       openers_.resize(std::max(openers_.size(), shared_on));
-      shared_context_limit.require(work_ += openers_.size());
       const std::size_t length = (*strings_)[string].size();
       for (std::size_t suffix = l_;
            suffix < openers_.size() && depth + least_between + suffix <= length; ++suffix) {

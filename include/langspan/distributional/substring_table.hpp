@@ -13,7 +13,12 @@ inline constexpr Limit sample_symbol_limit{.what = "symbols in the examples of a
                                            .most = 200'000'000,
                                            .advice = "learn from fewer examples"};
 inline constexpr Limit shared_context_limit{
-    .what = "substrings in shared contexts",
+    .what = "symbols in the substrings that share a context",
+    .most = 2'000'000'000,
+    .advice = "they grow as length^3: use shorter or fewer examples, or words as symbols"};
+
+inline constexpr Limit occurrence_limit{
+    .what = "occurrences of substrings that share a context",
     .most = 200'000'000,
     .advice = "they grow as length^2: use shorter or fewer examples, or words as symbols"};
 

@@ -2,21 +2,16 @@
 
 // Bit-parallel recognition for context-free grammars.
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <utility>
 #include <vector>
 
 #include <langspan/grammar/chart_index.hpp>
-#include <langspan/grammar/position_sets.hpp>
+#include <langspan/grammar/chart_rows.hpp>
 
-namespace langspan {
-
-inline constexpr Limit chart_limit{.what = "bytes in the chart of one string",
-                                   .most = std::uint64_t{1} << 31U,
-                                   .advice = "cut the string into shorter ones"};
-
-namespace detail {
+namespace langspan::detail {
 
 /// For each node and each end, the set of starts from which the node derives the text between.
 /// A step then joins 64 spans with one instruction. Only nodes that occur get any storage.
@@ -30,34 +25,32 @@ class Chart {
     }
     lives_.clear();
     queue_.clear();
-    starts_.clear();
-    ends_.clear();
+    rows_.reset(word.size() + 1);
     slots_.resize(std::max(slots_.size(), index.after.size()), absent);
     index_ = &index;
     word_ = word;
-    columns_ = word.size() + 2;
-    blocks_ = (columns_ + 63) / 64;
-    bytes_ = 0;
+    open_ = false;
+    accepted_ = word.empty() && index.accepts_empty;
     for (column_ = 1; column_ <= word.size(); ++column_) {
       next_ = column_ < word.size() ? Lookaround::mask_of(word[column_]) : Lookaround::edge;
-      fill_column(column_ - 1, false);
+      fill_column();
     }
   }
 
-  [[nodiscard]] bool accepted() const {
-    return word_.empty() ? index_->accepts_empty : derives_from_zero(word_.size());
-  }
+  [[nodiscard]] bool accepted() const { return accepted_; }
 
   /// Whether some string of the language begins with the first `length` symbols, length ≥ 1.
-  /// It fills a spare column with the nodes that derive the end of that prefix and then anything.
+  /// It fills a column afresh with the nodes that derive the end of that prefix and then anything.
   bool viable(std::size_t length) {
-    column_ = columns_ - 1;
-    for (std::size_t slot = 0; slot < lives_.size(); ++slot) {
-      starts_[slot * columns_ + column_] = {};
+    for (Live& live : lives_) {
+      live.open = {};
     }
+    open_ = true;
+    column_ = length;
     next_ = Lookaround::anything;
-    fill_column(length - 1, true);
-    return derives_from_zero(column_);
+    fill_column();
+    const std::uint32_t slot = slots_[index_->start];
+    return slot != absent && (lives_[slot].open.block(0) & 1U) != 0;
   }
 
  private:
@@ -69,15 +62,12 @@ class Chart {
     bool queued = false;
     /// Starts in this column whose consequences are still to be drawn.
     Set fresh{};
+    /// Its starts in the column that `viable` fills.
+    Set open{};
   };
 
-  [[nodiscard]] bool derives_from_zero(std::size_t column) const {
-    const std::uint32_t slot = slots_[index_->start];
-    return slot != absent && (starts_[slot * columns_ + column].block(0) & 1U) != 0;
-  }
-
-  void fill_column(std::size_t last_position, bool open) {
-    add(word_[last_position], Set::only(last_position));
+  void fill_column() {
+    add(word_[column_ - 1], Set::only(column_ - 1));
     // First in, first out: starts gather while a node waits, and are then joined together.
     for (std::size_t next = 0; next < queue_.size(); ++next) {  // NOLINT(modernize-loop-convert)
       Live& live = lives_[queue_[next]];
@@ -87,7 +77,7 @@ class Chart {
       for (const Node head : index_->alone[node]) {
         add(head, fresh);
       }
-      if (open) {
+      if (open_) {
         for (const Node head : index_->as_left[node]) {
           add(head, fresh);
         }
@@ -119,13 +109,13 @@ class Chart {
     if (slot == absent || (index_->after[step.head] & next_) == 0) {
       return;
     }
-    const Set* starts = &starts_[slot * columns_];
-    const std::uint64_t* ends = &ends_[slot * blocks_];
+    const auto [starts, ends, first, last] = rows_.view(slot);
     Set found;
     bool any = false;
-    for (std::size_t block = middles.first(); block < std::min(middles.last(), blocks_); ++block) {
-      for (std::uint64_t bits = middles.block(block) & ends[block]; bits != 0; bits &= bits - 1) {
-        found.add(starts[64 * block + static_cast<std::size_t>(std::countr_zero(bits))]);
+    for (std::size_t block = std::max(middles.first(), first);
+         block < std::min(middles.last(), last); ++block) {
+      for (auto bits = middles.block(block) & ends[block - first]; bits != 0; bits &= bits - 1) {
+        found.add(starts[64 * (block - first) + static_cast<std::size_t>(std::countr_zero(bits))]);
         any = true;
       }
     }
@@ -139,18 +129,14 @@ class Chart {
       return;
     }
     const std::size_t slot = slots_[node] == absent ? make_live(node) : slots_[node];
-    Set& known = starts_[slot * columns_ + column_];
-    if (!found.remove(known)) {
+    if (open_ ? !found.remove(lives_[slot].open) : !rows_.merge(slot, column_, found)) {
       return;
     }
-    if constexpr (std::same_as<Set, WindowPositions>) {
-      bytes_ -= 8 * (known.last() - known.first());
-      known.add(found);
-      chart_limit.require(bytes_ += 8 * (known.last() - known.first()));
-    } else {
-      known.add(found);
+    if (open_) {
+      lives_[slot].open.add(found);
+    } else if (column_ == word_.size() && node == index_->start && (found.block(0) & 1U) != 0) {
+      accepted_ = true;
     }
-    ends_[slot * blocks_ + column_ / 64] |= std::uint64_t{1} << (column_ % 64);
     lives_[slot].fresh.add(found);
     if (!std::exchange(lives_[slot].queued, true)) {
       queue_.push_back(static_cast<std::uint32_t>(slot));
@@ -158,25 +144,20 @@ class Chart {
   }
 
   [[gnu::noinline]] std::size_t make_live(Node node) {
-    chart_limit.require(bytes_ += columns_ * sizeof(Set));
-    starts_.resize(starts_.size() + columns_);
-    ends_.resize(ends_.size() + blocks_);
+    rows_.add_row(column_);
     lives_.push_back({.node = node});
     return slots_[node] = static_cast<std::uint32_t>(lives_.size() - 1);
   }
 
   const ChartIndex* index_ = nullptr;
   WordView word_;
-  std::size_t columns_ = 0;
-  std::size_t blocks_ = 0;
   std::size_t column_ = 0;
-  std::uint64_t bytes_ = 0;
+  bool open_ = false;
+  bool accepted_ = false;
   Lookaround::Mask next_ = 0;
   std::vector<std::uint32_t> slots_;
   std::vector<Live> lives_;
-  std::vector<Set> starts_;
-  /// For each live node, the columns in which it has any start.
-  std::vector<std::uint64_t> ends_;
+  ChartRows<Set> rows_;
   std::vector<std::uint32_t> queue_;
 };
 
@@ -199,6 +180,4 @@ auto with_chart(const ChartIndex& index, WordView word, Ask ask) {
   return run(unbounded);
 }
 
-}  // namespace detail
-
-}  // namespace langspan
+}  // namespace langspan::detail
