@@ -220,7 +220,8 @@ TEST_CASE("a large grammar's short cuts change no verdict") {
   while (sample.size() < 2000) {
     sample.add(random_string(random, "abcdefgh", random.between(5, 9)));
   }
-  for (const Mcfg& grammar : {tuples, Mcfg(learn_substitutable(sample, {.k = 1, .effort = 0}))}) {
+  for (const Mcfg& grammar :
+       {tuples, Mcfg(learn_substitutable(sample, {.k = 2, .l = 1, .effort = 0}))}) {
     REQUIRE(grammar.rules().nonterminals.size() > 500);
     const auto expected = strings_up_to(grammar.rules(), 5);
     std::vector<std::string> probes(expected.begin(), expected.end());
