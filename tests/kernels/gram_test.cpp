@@ -40,6 +40,7 @@ TEST_CASE("the features of the schema, substrings and length maps") {
   CHECK(exact_kernel_value(LengthMod(2), "ab", "") == 1);
   CHECK(exact_kernel_value(LengthMod(2), "ab", "a") == 0);
   CHECK(exact_kernel_value(StrictlyPiecewise(2), "abab", "aab") == 4);
+  CHECK(GapWeighted(2, 0.7).kernel_name() == "gap-weighted:2:7/10");
   // Lodhi et al.'s example: "cat" and "car" share c..a alone.
   CHECK(kernel_value(GapWeighted(2, 0.3), "cat", "car") == Approx(std::pow(0.3, 4)));
 }

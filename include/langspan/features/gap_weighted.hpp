@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <charconv>
 #include <cmath>
 #include <concepts>
 
@@ -8,12 +10,16 @@
 
 namespace langspan {
 
+/// The shortest decimal that rounds to the number, so 0.7 is 7/10 as it is in a kernel's name.
 template <std::floating_point Real>
 Rational exact_value_of(Real number) {
   if (!std::isfinite(number)) {
     throw InputError("a kernel's numbers must be finite");
   }
-  return Rational(static_cast<double>(number));
+  std::array<char, 400> digits{};
+  const auto written = std::to_chars(digits.data(), digits.data() + digits.size(),
+                                     static_cast<double>(number), std::chars_format::fixed);
+  return parse_rational({digits.data(), written.ptr});
 }
 
 /// Like `Subsequence`, but an index tuple weighs λ to the power of the positions that it spans.
@@ -21,7 +27,6 @@ class GapWeighted {
  public:
   GapWeighted(std::size_t k, const Rational& lambda)
       : k_(valid_feature_length(k)), top_(numerator(lambda)), bottom_(denominator(lambda)) {}
-  /// Takes the number's exact binary value.
   template <std::floating_point Real>
   GapWeighted(std::size_t k, Real lambda) : GapWeighted(k, exact_value_of(lambda)) {}
 
