@@ -129,7 +129,7 @@ TEST_CASE("languages that are not substitutable are overgeneralised") {
   CHECK(learn_mcfg({"#", "a#a", "b#b", "ab#ab"}).accepts("ab#ba"));
 }
 
-TEST_CASE("the context-free learner has the language of the literal construction") {
+TEST_CASE("the context-free learner has the language of the literal construction", "[slow]") {
   Random random(8);
   std::size_t proved = 0;
   constexpr std::size_t rounds = 200;
@@ -167,7 +167,7 @@ TEST_CASE("the multiple context-free learner has the language of the literal con
   }
 }
 
-TEST_CASE("learning from a few examples equals cutting up all of them") {
+TEST_CASE("learning from a few examples equals cutting up all of them", "[slow]") {
   Random random(10);
   const auto all = crossing_strings(0, 9);
   for (std::size_t round = 0; round < 12; ++round) {
@@ -210,7 +210,7 @@ TEST_CASE("long examples") {
   CHECK_THROWS_AS(learn_substitutable({first + 'x' + first, first + 'y' + first}), LimitError);
 }
 
-TEST_CASE("a large grammar's short cuts change no verdict") {
+TEST_CASE("a large grammar's short cuts change no verdict", "[slow]") {
   Random random(14);
   Sample sample;
   while (sample.size() < 70) {
@@ -245,7 +245,7 @@ TEST_CASE("the empty string stands for itself alone") {
   CHECK(learn_mcfg(Sample()).enumerate(5).size() == 0);
 }
 
-TEST_CASE("the online learner rebuilds only at a string that it does not generate") {
+TEST_CASE("the online learner rebuilds only at a string that it does not generate", "[slow]") {
   OnlineLearner learner(SubstitutableOptions{});
   CHECK(learner.add("c"));
   CHECK(learner.add("acb"));
@@ -270,7 +270,7 @@ TEST_CASE("the online learner rebuilds only at a string that it does not generat
 
 TEST_CASE("signs of collapse name the examples that caused them") {
   using Strings = std::vector<std::string>;
-  const auto causes = [](const Sample& sample, auto options) {
+  const auto causes = [](const Sample& sample, const auto& options) {
     return collapse_of(sample, options).value_or(Collapse{}).examples;
   };
   const SubstitutableOptions plain;

@@ -40,9 +40,7 @@ inline std::vector<WordView> shortest_first(const Corpus& strings) {
   const auto before = [&](std::uint32_t first, std::uint32_t second) {
     const WordView a = strings[first];
     const WordView b = strings[second];
-    return a.size() != b.size()
-               ? a.size() < b.size()
-               : std::lexicographical_compare(a.begin(), a.end(), b.begin(), b.end());
+    return a.size() != b.size() ? a.size() < b.size() : std::ranges::lexicographical_compare(a, b);
   };
   std::vector<WordView> sorted;
   for (const std::uint32_t index : sorted_indices(strings.size(), before)) {

@@ -61,6 +61,7 @@ class Occurrences {
   /// Calls `visit` with the homes that begin at one position, sorted, for each such position.
   /// Stops when it returns false, and returns whether it never did.
   template <std::predicate<std::span<const Home>> Visit>
+  // NOLINTNEXTLINE(modernize-use-nodiscard): a visitor that never stops needs no answer
   bool for_each_start(const Progress& progress, std::string_view stage, Visit visit) const {
     std::size_t work = 0;
     for (std::size_t begin = 0, end = 0; begin < homes_.size(); begin = end) {

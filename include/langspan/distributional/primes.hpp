@@ -76,18 +76,15 @@ class PrimeSearch {
   /// A member that reduces unlike the shortest of its class makes the class prime.
   /// Returns false once that has happened too often.
   bool guess_rules(std::span<const std::uint32_t> members) {
-    for (const std::uint32_t member : members) {
+    return std::ranges::all_of(members, [&](std::uint32_t member) {
       const std::uint32_t first = shortest_[classes_->class_of(member)];
       if (member != first && reduced(member) != reduced(first)) {
         add_rule(first);
         add_rule(member);
         --mismatches_left_;
       }
-      if (mismatches_left_ == 0 || too_many_states()) {
-        return false;
-      }
-    }
-    return true;
+      return mismatches_left_ > 0 && !too_many_states();
+    });
   }
 
   bool prove(const Progress& progress) {

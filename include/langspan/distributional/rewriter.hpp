@@ -105,7 +105,7 @@ class Rewriter {
     for (; prefix != 0 && prefix != earlier.form; prefix = states_[prefix].parent) {
       rest_.push_back(states_[prefix].label);
     }
-    std::reverse(rest_.begin(), rest_.end());
+    std::ranges::reverse(rest_);
     return {form, read(prefix == 0 ? state : earlier.result, rest_)};
   }
 
@@ -130,8 +130,8 @@ class Rewriter {
         break;
       }
       below = states_[below].parent;
-      if (const Code head = reversed_bodies_[node].value; head != Trie::absent) {
-        below = top = states_.insert(below, head);
+      if (const Code label = reversed_bodies_[node].value; label != Trie::absent) {
+        below = top = states_.insert(below, label);
         node = 0;
       }
     }

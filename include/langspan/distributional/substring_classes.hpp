@@ -36,6 +36,7 @@ inline Corpus sorted_from_the_end(const Corpus& strings, std::size_t alphabet_si
     }
     const WordView x = strings[a.second];
     const WordView y = strings[b.second];
+    // NOLINTNEXTLINE(modernize-use-ranges): a reversed view is slower to compile
     return std::lexicographical_compare(x.rbegin(), x.rend(), y.rbegin(), y.rend());
   });
   Corpus sorted;
@@ -103,6 +104,7 @@ class SubstringClasses {
   void for_each_group(const Progress& progress,
                       const std::function<void(std::span<const Entry>, std::size_t)>& visit) const {
     std::vector<Entry> entries;
+    entries.reserve(strings_->size());
     for (std::uint32_t string = 0; string < strings_->size(); ++string) {
       entries.push_back({0, string});
     }
@@ -185,6 +187,7 @@ class SubstringClasses {
     const WordView x = (*strings_)[a];
     const WordView y = (*strings_)[b];
     return static_cast<std::size_t>(
+        // NOLINTNEXTLINE(modernize-use-ranges): a reversed view is slower to compile
         std::mismatch(x.rbegin(), x.rend(), y.rbegin(), y.rend()).first - x.rbegin());
   }
 

@@ -32,6 +32,7 @@ struct AgendaIndex {
 
   explicit AgendaIndex(const BinaryForm& form) {
     std::vector<std::array<std::uint32_t, 2>> touching;
+    touching.reserve(form.patterns.size());
     for (std::size_t pattern = 0; pattern < form.patterns.size(); ++pattern) {
       touching.push_back(touching_bounds(form.patterns[pattern]));
     }

@@ -214,7 +214,7 @@ class Agenda {
     file(item);
     (size <= 1 ? small_ : by_size_[size]).push_back(item);
     largest_ = std::max(largest_, size);
-    if (std::equal(key.begin(), key.end(), goal_.begin(), goal_.end())) {
+    if (std::ranges::equal(key, goal_)) {
       found_ = item;
     }
   }

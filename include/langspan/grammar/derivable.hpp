@@ -44,6 +44,7 @@ inline bool is_derivable(const Rule& rule, const BinaryForm& form, const AgendaI
   Agenda agenda(form, index, rule.body.size());
   agenda.use_only(usable);
   std::vector<std::vector<std::uint32_t>> variants;
+  variants.reserve(rule.children.size());
   for (const Nonterminal child : rule.children) {
     variants.push_back({child});
   }
@@ -110,7 +111,7 @@ inline void drop_derivable(Rules& grammar, Effort& effort, Proofs proofs, std::s
     usable[number] = false;
     usable[number] =
         !derivable(rule) &&
-        !(proofs == Proofs::by_cases && holds_by_cases(rule, grammar, by_head, usable, derivable));
+        (proofs == Proofs::direct || !holds_by_cases(rule, grammar, by_head, usable, derivable));
   }
   keep_rules(grammar, usable);
 }

@@ -41,8 +41,8 @@ inline std::vector<std::uint32_t> sorted_indices(
     std::size_t count, const std::function<bool(std::uint32_t, std::uint32_t)>& less) {
   std::vector<std::uint32_t> indices(count);
   std::iota(indices.begin(), indices.end(), 0U);
-  std::sort(indices.begin(), indices.end(),
-            [&](std::uint32_t a, std::uint32_t b) { return a < b ? !less(b, a) : less(a, b); });
+  std::ranges::sort(
+      indices, [&](std::uint32_t a, std::uint32_t b) { return a < b ? !less(b, a) : less(a, b); });
   return indices;
 }
 

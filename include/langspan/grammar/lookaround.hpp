@@ -94,6 +94,7 @@ class Lookaround {
       }
     });
     std::vector<std::uint32_t> todo;
+    todo.reserve(masks.size());
     std::vector<bool> queued(masks.size(), true);
     for (std::uint32_t from = 0; from < masks.size(); ++from) {
       todo.push_back(from);

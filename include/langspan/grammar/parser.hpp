@@ -27,6 +27,7 @@ namespace detail {
 /// The rules that derive something.
 inline std::vector<bool> productive_rules(const Shortest& shortest) {
   std::vector<bool> productive;
+  productive.reserve(shortest.rule_length.size());
   for (const std::uint64_t length : shortest.rule_length) {
     productive.push_back(length != Shortest::never);
   }
@@ -47,12 +48,13 @@ inline std::vector<bool> common_rules(const Rules& grammar, std::size_t count) {
     }
   }
   std::vector<std::uint32_t> sorted = uses;
-  std::sort(sorted.begin(), sorted.end());
+  std::ranges::sort(sorted);
   const std::uint32_t rare = sorted[sorted.size() - count - 1];
   std::vector<bool> common;
+  common.reserve(grammar.rules.size());
   for (const Rule& rule : grammar.rules) {
-    common.push_back(std::all_of(rule.children.begin(), rule.children.end(),
-                                 [&](Nonterminal child) { return uses[child] > rare; }));
+    common.push_back(
+        std::ranges::all_of(rule.children, [&](Nonterminal child) { return uses[child] > rare; }));
   }
   return common;
 }
@@ -126,8 +128,8 @@ class Parser {
   }
 
   [[nodiscard]] bool passes_filters(WordView word) const {
-    return std::all_of(filters_.begin(), filters_.end(),
-                       [&](const CountFilter& filter) { return filter.passes(word); });
+    return std::ranges::all_of(filters_,
+                               [&](const CountFilter& filter) { return filter.passes(word); });
   }
 
   [[nodiscard]] bool derives(WordView word) const {
@@ -184,7 +186,7 @@ class Parser {
       more = node > form_.empty && form_.nodes[node].nonterminal == BinaryForm::none;
     }
     children.push_back(item);
-    std::reverse(children.begin(), children.end());
+    std::ranges::reverse(children);
     std::vector<std::uint32_t> sorted;
     for (const std::uint32_t index : sorted_indices(children.size(), [&](auto a, auto b) {
            return agenda.key(children[a])[1] < agenda.key(children[b])[1];

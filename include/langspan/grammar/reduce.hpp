@@ -72,8 +72,8 @@ inline bool try_without(Rules& grammar, Nonterminal gone, Effort& effort) {
   std::vector<Rule> expanded;
   std::size_t most = 4 * choices.size() + 32;
   for (const Rule& rule : grammar.rules) {
-    if (mentions(rule) &&
-        (choices.empty() || !expand_uses(rule, gone, choices, most += 4, expanded))) {
+    most += mentions(rule) ? 4 : 0;
+    if (mentions(rule) && (choices.empty() || !expand_uses(rule, gone, choices, most, expanded))) {
       return false;
     }
   }
@@ -116,8 +116,7 @@ inline void sort_rules(Rules& grammar) {
   sort_by([&](const Rule& a, const Rule& b) {
     return a.body.size() != b.body.size()
                ? a.body.size() > b.body.size()
-               : std::lexicographical_compare(a.body.begin(), a.body.end(), b.body.begin(),
-                                              b.body.end(), item_before);
+               : std::ranges::lexicographical_compare(a.body, b.body, item_before);
   });
   trim(grammar);
   sort_by([](const Rule& a, const Rule& b) { return a.head < b.head; });

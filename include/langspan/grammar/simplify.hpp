@@ -140,7 +140,7 @@ inline void drop_duplicates(Rules& grammar) {
     key.assign(1, rule.head);
     append_key(key, rule, [](Nonterminal child) { return child; });
     const std::size_t count = seen.size();
-    kept.push_back(seen.intern(key) == count && !(is_unit(rule) && rule.children[0] == rule.head));
+    kept.push_back(seen.intern(key) == count && (!is_unit(rule) || rule.children[0] != rule.head));
   }
   keep_rules(grammar, kept);
 }
@@ -215,8 +215,8 @@ inline void merge_twins(Rules& grammar, std::size_t rounds) {
         append_key(key, grammar.rules[index], [&](Nonterminal child) { return block[child]; });
         signature.push_back(shapes.intern(key));
       }
-      std::sort(signature.begin(), signature.end());
-      signature.erase(std::unique(signature.begin(), signature.end()), signature.end());
+      std::ranges::sort(signature);
+      signature.erase(std::ranges::unique(signature).begin(), signature.end());
       signature.push_back(grammar.dimension(head));
       refined.push_back(signatures.intern(signature));
       first.resize(signatures.size(), head);
