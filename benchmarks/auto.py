@@ -115,7 +115,8 @@ class Bench:
 
     def noise(self) -> None:
         """2,000 lines of which 20 are wrong, from each language's test files."""
-        for name, options in (("table1", []), ("flare", ["--keep-empty"])):
+        for name in ("table1", "flare"):
+            options = ["--keep-empty"] if name == "flare" else []
             errors = {}
             for folder in sorted((self.data / name).iterdir()):
                 rng = random.Random(folder.name)
@@ -195,7 +196,8 @@ class Bench:
             seconds = {}
             # The plane of pairs of 500 types takes minutes.
             kernel = "parikh" if "500" in job else PAIRS
-            for method, options in (("span", ["--kernel", kernel]), ("auto", [])):
+            for method in ("span", "auto"):
+                options = ["--kernel", kernel] if method == "span" else []
                 learn = [self.langspan, "learn", path, "-o", self.model, *options]
                 check = [self.langspan, "check", self.model, path, "--quiet"]
                 seconds[method] = (timed(learn, 2).seconds, timed(check, 3).seconds)

@@ -6,8 +6,7 @@
 #include "oracles/support.hpp"
 #include "support/temporary.hpp"
 
-using namespace langspan;
-using namespace langspan::testing;
+namespace langspan::testing::oracles {
 
 TEST_CASE("a command is split as a shell would, with nothing expanded") {
   CHECK(io::split_command(R"( run  'a b' "it's" a\ b '' "\"\n" $HOME *'\' )") ==
@@ -46,3 +45,5 @@ TEST_CASE("the cache keeps every answer, and survives half a line") {
   CHECK_THROWS_AS(io::cached_oracle(other, is_short), InputError);
   CHECK(std::filesystem::file_size(other) == 8);
 }
+
+}  // namespace langspan::testing::oracles

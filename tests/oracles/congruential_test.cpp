@@ -3,8 +3,7 @@
 
 #include "oracles/support.hpp"
 
-using namespace langspan;
-using namespace langspan::testing;
+namespace langspan::testing::oracles {
 
 namespace {
 
@@ -79,7 +78,7 @@ bool has_equal_runs(const std::string& line) {
 
 }  // namespace
 
-TEST_CASE("a handful of examples is enough for the search and for the table") {
+TEST_CASE("a handful of examples is enough for the search and for the table", "[slow]") {
   for (const auto& [name, rules, examples, length] : small_targets()) {
     INFO(name);
     const Cfg target = compact_grammar(rules);
@@ -94,14 +93,14 @@ TEST_CASE("grammars come out small") {
         "S -> a S b | a b\n");
 }
 
-TEST_CASE("crossing dependencies are learned as an MCFG") {
+TEST_CASE("crossing dependencies are learned as an MCFG", "[slow]") {
   const Mcfg learned = learn_congruential_mcfg({"abcd", "aabccd", "abbcdd", "aabbccdd"},
                                                oracle_of(crossing_target()));
   require_same_language(learned, crossing_target(), 16);
   CHECK(learned.rule_count() <= 8);
 }
 
-TEST_CASE("online learners stop changing once they are right") {
+TEST_CASE("online learners stop changing once they are right", "[slow]") {
   const Cfg target = compact_grammar({"S=SS|()|[]|(S)|[S]"});
   CongruentialLearner<Cfg> search(oracle_of(target));
   CongruentialLearner<Mcfg> table(oracle_of(target), {.p = 1});
@@ -117,7 +116,7 @@ TEST_CASE("online learners stop changing once they are right") {
   require_same_language(table.grammar(), target, 10);
 }
 
-TEST_CASE("the table takes over from a hypothesis that keeps changing") {
+TEST_CASE("the table takes over from a hypothesis that keeps changing", "[slow]") {
   const Cfg target = compact_grammar({"S=SS|()|(S)"});
   const auto rote = [](detail::Teacher&, const Alphabet&) {
     return std::make_unique<RoteHypothesis>();
@@ -130,7 +129,7 @@ TEST_CASE("the table takes over from a hypothesis that keeps changing") {
   require_same_language(Cfg(learner.rules(), learner.caveats()), target, 16);
 }
 
-TEST_CASE("an equivalence oracle takes the place of examples and of tests") {
+TEST_CASE("an equivalence oracle takes the place of examples and of tests", "[slow]") {
   const Cfg target = compact_grammar({"S=p|(S&S)|if S so S"});
   require_same_language(
       learn_congruential(Strings(), oracle_of(target), equivalence_to(target, 12), {.tests = 0}),
@@ -250,3 +249,5 @@ TEST_CASE("the search's chart agrees with the parser of finished grammars") {
     CHECK(std::ranges::all_of(strings, agrees));
   }
 }
+
+}  // namespace langspan::testing::oracles

@@ -10,7 +10,7 @@
 #include "support/input_languages.hpp"
 #include "support/strings.hpp"
 
-namespace langspan::testing {
+namespace langspan::testing::oracles {
 
 using Strings = std::vector<std::string>;
 inline const Strings no_strings;
@@ -43,4 +43,4 @@ inline void require_same_language(const Mcfg& learned, const Mcfg& target, std::
   }
 }
 
-}  // namespace langspan::testing
+}  // namespace langspan::testing::oracles

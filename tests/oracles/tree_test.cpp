@@ -2,8 +2,7 @@
 
 #include "oracles/support.hpp"
 
-using namespace langspan;
-using namespace langspan::testing;
+namespace langspan::testing::oracles {
 
 namespace {
 
@@ -162,3 +161,5 @@ TEST_CASE("trees are learned online, with a rank that follows their arity") {
                         {"(if t t t)"}, [](const Tree&) { return true; }, 2),
                     "the rank 2 is too small: \"if\" has 3 subtrees");
 }
+
+}  // namespace langspan::testing::oracles
