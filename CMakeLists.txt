@@ -20,6 +20,8 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${LANGSPAN_WERROR}>:-Werror>)
+  # Clang 19 blames callers of stable_sort for a deprecated function inside libstdc++ 12.
+  add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
   option(BUILD_TESTING "Build the tests and the example programs" ON)
   if(BUILD_TESTING)

@@ -47,7 +47,7 @@ def main(part: str) -> int:
             "--checks=clang-diagnostic-*,-bugprone-suspicious-include",
             unit.name, "--", "-std=c++20", "-Wall", "-Wextra", "-Wshadow", "-ferror-limit=0",
             f"-I{ROOT / 'include'}", f"-I{ROOT / 'tests'}", '-DLANGSPAN_VERSION="0"',
-            "-DOMPI_SKIP_MPICXX",
+            "-DOMPI_SKIP_MPICXX", "-Wno-deprecated-declarations",  # see CMakeLists.txt
             *(f"-isystem{folder}" for folder in ["/usr/include/eigen3", *mpi])]).returncode
 
 

@@ -1,7 +1,6 @@
 // Grammar parsers and learners beside their textbook forms.
 // Usage: bench_grammars [recognise | learn-cfg | scale | learn-mcfg]...
 
-#include <chrono>
 #include <cmath>
 #include <fmt/core.h>
 #include <fstream>
@@ -13,22 +12,12 @@
 
 #include "support/literal_grammars.hpp"
 #include "support/strings.hpp"
+#include "timing.hpp"
 
 namespace {
 
 using namespace langspan;
-
-/// The least time of several runs, in seconds.
-double best_seconds(int runs, const std::function<void()>& work) {
-  double best = 1e30;
-  for (int run = 0; run < runs; ++run) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    best = std::min(
-        best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-  }
-  return best;
-}
+using testing::best_seconds;
 
 double status_megabytes(std::string_view key) {
   std::ifstream status("/proc/self/status");

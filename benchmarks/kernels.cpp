@@ -5,7 +5,6 @@
 //   bench_kernels plain FILE K LAMBDA
 //   bench_kernels kpca FILE COMPONENTS KERNEL
 
-#include <chrono>
 #include <fstream>
 #include <iostream>
 #include <string>
@@ -13,6 +12,8 @@
 
 #include <langspan/features/kernel_expressions.hpp>
 #include <langspan/planar/kernel_pca.hpp>
+
+#include "timing.hpp"
 
 namespace {
 
@@ -43,16 +44,8 @@ double plain_kernel(const std::string& s, const std::string& t, std::size_t k, d
 }
 
 void report_fastest(const std::function<double()>& job) {
-  using Clock = std::chrono::steady_clock;
-  double best = HUGE_VAL;
   double figure = 0;
-  for (double spent = 0; spent < 0.5;) {
-    const auto start = Clock::now();
-    figure = job();
-    const double seconds = std::chrono::duration<double>(Clock::now() - start).count();
-    best = std::min(best, seconds);
-    spent += seconds;
-  }
+  const double best = testing::best_seconds(1, [&] { figure = job(); }, 0.5);
   std::cout.precision(17);
   std::cout << best << ' ' << figure << '\n';
 }

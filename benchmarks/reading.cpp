@@ -1,7 +1,6 @@
 // How fast files become symbols, beside one pass that merely counts their bytes.
 
 #include <array>
-#include <chrono>
 #include <fmt/core.h>
 #include <functional>
 #include <string>
@@ -13,6 +12,7 @@
 
 #include "support/strings.hpp"
 #include "support/temporary.hpp"
+#include "timing.hpp"
 
 using namespace langspan;
 
@@ -43,15 +43,7 @@ struct Everything final : Language {
 };
 
 double best_milliseconds(const std::function<void()>& run) {
-  using Clock = std::chrono::steady_clock;
-  std::chrono::duration<double, std::milli> best = std::chrono::hours(1);
-  const auto deadline = Clock::now() + std::chrono::milliseconds(300);
-  while (Clock::now() < deadline) {
-    const auto start = Clock::now();
-    run();
-    best = std::min<decltype(best)>(best, Clock::now() - start);
-  }
-  return best.count();
+  return 1e3 * testing::best_seconds(1, run, 0.3);
 }
 
 void count_bytes(const std::string& path) {

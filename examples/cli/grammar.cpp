@@ -5,7 +5,8 @@
 #include <langspan/core/check.hpp>
 #include <langspan/grammar/prune.hpp>
 #include <langspan/grammar/tree_grammar.hpp>
-#include <langspan/io/bytes/input_file.hpp>
+#include <langspan/io/derivation_rows.hpp>
+#include <langspan/io/grammar_file.hpp>
 
 #include "cli.hpp"
 
@@ -24,29 +25,13 @@ const Mcfg& grammar_in(const io::SavedModel& saved, const Arguments& arguments) 
   return *grammar;
 }
 
-Model narrowest_model(const Mcfg& grammar) {
-  return grammar.rules().context_free() ? Model(Cfg(grammar)) : Model(grammar);
-}
-
 int run_parse(const Arguments& arguments) {
   const io::SavedModel saved = load_model(arguments);
-  const auto* trees = saved.model.as<TreeGrammar>();
-  const Mcfg& rules = trees != nullptr ? trees->preorder() : grammar_in(saved, arguments);
-  const Model& grammar = saved.model;
-  const Input input = open_input(arguments.list("FILE"), arguments, saved);
-  input.strings->scan_as(grammar.alphabet(), [&](const Chunk& chunk, const WaitForTurn& turn) {
-    std::string rows;
-    for (std::size_t i = 0; i < chunk.strings.size(); ++i) {
-      const auto tree = trees != nullptr ? trees->derivation_of(chunk.strings[i])
-                                         : rules.derivation_of(chunk.strings[i]);
-      rows.append(tree ? "accept\t" : "reject\t").append(chunk.origin(i)).append("\t");
-      rows +=
-          tree ? tree->brackets() : why_not(grammar, {chunk.strings[i], chunk.alphabet}).message();
-      rows += '\n';
-    }
-    turn();
-    std::cout << rows << std::flush;
-  });
+  if (saved.model.as<TreeGrammar>() == nullptr) {
+    grammar_in(saved, arguments);
+  }
+  io::write_derivations(saved.model, *open_input(arguments.list("FILE"), arguments, saved).strings,
+                        [](std::string_view rows) { std::cout << rows << std::flush; });
   return 0;
 }
 
@@ -102,26 +87,11 @@ int run_prune(const Arguments& arguments) {
 int run_import(const Arguments& arguments) {
   const std::optional<Tokens> tokens = read_input_options(arguments).tokens;
   require_writable(arguments.text("--output"), {arguments.text("GRAMMAR")});
-  const io::detail::InputFile file(arguments.text("GRAMMAR"));
-  const std::string text = file.read_all(grammar_text_limit);
-  const auto read = [&] {
-    try {
-      return Mcfg(text, tokens);
-    } catch (const InputError& error) {
-      throw InputError(file.name() + ": " + error.what());
-    }
-  };
-  const Mcfg grammar = read();
-  const Alphabet& alphabet = grammar.alphabet();
-  const bool characters = alphabet.tokens() == Tokens::chars;
-  save_model(arguments.text("--output"),
-             {.model = narrowest_model(grammar),
-              .input = {.tokens = alphabet.tokens(),
-                        .trim = characters && !tokens && alphabet.find(" ") == no_symbol &&
-                                alphabet.find("\t") == no_symbol,
-                        .keep_empty = arguments.has("--keep-empty")}});
-  say("read " + count_of(grammar.rule_count(), "rule") + " over " +
-      (characters ? "characters" : "words"));
+  io::SavedModel saved = io::read_grammar(arguments.text("GRAMMAR"), tokens);
+  saved.input.keep_empty = arguments.has("--keep-empty");
+  save_model(arguments.text("--output"), saved);
+  say("read " + count_of(grammar_in(saved, arguments).rule_count(), "rule") + " over " +
+      (saved.input.tokens == Tokens::chars ? "characters" : "words"));
   return 0;
 }
 

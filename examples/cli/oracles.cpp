@@ -123,7 +123,7 @@ int run_yields(const Arguments& arguments) {
   const Mcfg& strings = trees->yields();
   const Tokens tokens = strings.alphabet().tokens();
   save_model(arguments.text("--output"),
-             {.model = strings.rules().context_free() ? Model(Cfg(strings)) : Model(strings),
+             {.model = narrowest_model(strings),
               .input = {.tokens = tokens, .trim = tokens == Tokens::chars}});
   return 0;
 }

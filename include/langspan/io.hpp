@@ -2,8 +2,10 @@
 
 // Files and saved models. Link the target langspan::io.
 
+#include <langspan/io/derivation_rows.hpp>
 #include <langspan/io/files.hpp>
 #include <langspan/io/formats/names.hpp>
+#include <langspan/io/grammar_file.hpp>
 #include <langspan/io/matrix_output.hpp>
 #include <langspan/io/models.hpp>
 #include <langspan/io/oracles/cache.hpp>

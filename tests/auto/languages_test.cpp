@@ -25,6 +25,14 @@ std::ptrdiff_t number_of(const std::string& text, char letter) {
   return std::count(text.begin(), text.end(), letter);
 }
 
+int factors(const std::string& text, const std::string& factor) {
+  int count = 0;
+  for (auto at = text.find(factor); at != std::string::npos; at = text.find(factor, at + 1)) {
+    ++count;
+  }
+  return count;
+}
+
 std::string backwards(const std::string& text) { return {text.rbegin(), text.rend()}; }
 
 Strings fields(const std::string& text, const std::string& marks) {
@@ -184,6 +192,10 @@ std::vector<Target> targets() {
       {"majority", "ab", [](Line s) { return number_of(s, 'a') > number_of(s, 'b'); }},
       {"equal ends", "abc", [](Line s) { return !s.empty() && s.front() == s.back(); }},
       {"last but one", "abc", [](Line s) { return s.size() > 1 && s[s.size() - 2] == 'a'; }},
+      {"fifth from the end", "abc", [](Line s) { return s.size() < 5 || s[s.size() - 5] == 'a'; }},
+      {"fourth symbol", "abcdefgh", [](Line s) { return s.size() < 4 || s[3] > 'd'; }},
+      {"ab as often as ba", "abc", [](Line s) { return factors(s, "ab") == factors(s, "ba"); }},
+      {"ab an even number of times", "abc", [](Line s) { return factors(s, "ab") % 2 == 0; }},
       {"holds aba", "abc", [](Line s) { return s.find("aba") != std::string::npos; }},
       {"lacks abba", "abc", [](Line s) { return s.find("abba") == std::string::npos; }},
       automaton("Tomita 3", {"01", "20", "3-", "24", "23"}, "0134"),

@@ -8,8 +8,8 @@ expect 0 'with 95% confidence' langspan learn train.txt -o model.json
 expect 0 '#close = #open' langspan show model.json
 expect 0 '"false_reject_bound"' langspan show model.json --format json
 expect 0 '600 accepted' langspan check model.json train.txt --quiet
-echo 'login open close close open logout' >new.txt
-expect 1 'at position 4' langspan check model.json new.txt
+echo 'login open open close close logout' >new.txt
+expect 1 'by open at position 3' langspan check model.json new.txt
 
 # Neither a pipe, the order of the lines, the threads nor shards change the model.
 tac train.txt | langspan learn - -o piped.json --threads 1

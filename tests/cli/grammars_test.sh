@@ -46,6 +46,8 @@ expect 0 $'up to length 4; longer ones may be missing\nS -> a S | a' \
 langspan prune written.json --max-length 4 -o pruned.json
 expect 0 '// pruned' langspan show pruned.json --format lark
 echo 'S -> "a' >broken.txt
+printf '\xef\xbb\xbfS -> a T\rT -> e\xcc\x81' | langspan import - -o accent.json
+expect 0 accept langspan check accent.json - <<<'aé'
 expect 2 'broken.txt: line 1' langspan import broken.txt -o none.json
 
 # Lark loads the export and gives the same verdicts, whatever the symbols are.

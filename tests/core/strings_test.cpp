@@ -3,6 +3,7 @@
 
 #include <langspan/core/numbers.hpp>
 #include <langspan/core/quote.hpp>
+#include <langspan/core/random.hpp>
 #include <langspan/core/sample.hpp>
 
 #include "support/catch.hpp"
@@ -34,6 +35,34 @@ TEST_CASE("a sample keeps order and spelling over many chunks") {
   CHECK(sample.alphabet.size() == 100'000);
   CHECK(sample.alphabet.spell(sample[99'999]) == "99999 49999");
   CHECK(Sample{"ab", "c"}.alphabet.spell(Word{2, 0}) == "ca");
+}
+
+TEST_CASE("every way of holding strings gives the numbers of one serial pass", "[threads]") {
+  set_thread_count(GENERATE(1U, 3U));
+  Random random(1);
+  std::vector<std::string> lines(20'000);
+  Alphabet alphabet;
+  Corpus expected;
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    for (std::size_t left = random.below(20); left > 0; --left) {
+      lines[i] += to_utf8(static_cast<char32_t>('a' + random.below(1 + i / 50)));
+    }
+    expected.add(encode(lines[i], alphabet));
+  }
+  const Sample stored(lines);
+  CHECK(stored.strings == expected);
+  CHECK(Sample(std::list(lines.begin(), lines.end())).strings == expected);
+  CHECK(Sample(static_cast<const Source&>(stored)).strings == expected);
+
+  Alphabet known;
+  encode("cb", known);
+  std::vector<std::string> spelled;
+  stored.scan_as(known, [&](const Chunk& chunk, const WaitForTurn& wait_for_turn) {
+    wait_for_turn();
+    std::ranges::copy(spell_each(chunk.strings, chunk.alphabet), std::back_inserter(spelled));
+  });
+  CHECK(spelled == lines);
+  set_thread_count(0);
 }
 
 TEST_CASE("a range that can be read only once is a source") {

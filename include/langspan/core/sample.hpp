@@ -9,7 +9,7 @@
 namespace langspan {
 
 /// Strings held in memory with their alphabet, for learners that need them all at once.
-class Sample final : public detail::SerialSource {
+class Sample final : public detail::MemorySource {
  public:
   Alphabet alphabet;
   Corpus strings;
@@ -45,15 +45,14 @@ class Sample final : public detail::SerialSource {
   [[nodiscard]] Tokens tokens() const override { return alphabet.tokens(); }
 
   [[nodiscard]] Reader start() const override {
-    return [this, next = std::size_t{0}](Alphabet& target, Corpus& chunk) mutable {
-      if (next == size()) {
-        return false;
+    return [this](detail::MemoryBatch& batch) {
+      for (std::size_t taken = 0;
+           batch.first + batch.count < size() && taken < detail::batch_symbols; ++batch.count) {
+        taken += strings[batch.first + batch.count].size() + 1;
       }
-      for (const Symbol symbol : strings[next++]) {
-        chunk.add_symbol(target.intern(alphabet.name(symbol)));
-      }
-      chunk.end_word();
-      return true;
+      batch.encoder = [this, &batch](const Alphabet& known, detail::Encoded& out) {
+        detail::translate(strings, alphabet, batch.first, batch.count, known, out);
+      };
     };
   }
 };

@@ -1,114 +1,93 @@
 #pragma once
 
+// Strings in memory as a `Source`.
+
 #include <concepts>
 #include <functional>
 #include <memory>
 #include <string>
 
-#include <langspan/core/corpus.hpp>
+#include <langspan/core/scan.hpp>
 #include <langspan/core/strings.hpp>
-#include <langspan/core/threads.hpp>
 
 namespace langspan {
-
-/// Consecutive strings of a `Source`. It lives only during the call that receives it.
-struct Chunk {
-  /// Holds every symbol of the strings, and perhaps more.
-  const Alphabet& alphabet;
-  const Corpus& strings;
-  /// Where string i came from, such as "train.txt:17".
-  std::function<std::string(std::size_t)> origin;
-};
-
-/// Strings that arrive in chunks, so that memory does not grow with their number.
-class Source {
- public:
-  /// Runs on many chunks at once; after `wait_for_turn()`, on one at a time and in input order.
-  using Work = std::function<void(const Chunk&, const WaitForTurn& wait_for_turn)>;
-
-  virtual ~Source() = default;
-
-  /// Reads everything, numbering symbols in order of first appearance, and returns the whole
-  /// alphabet. Chunks and numbers are the same on every scan, with any number of threads.
-  virtual Alphabet scan(const Work& work) const = 0;  // NOLINT(modernize-use-nodiscard)
-
-  /// Reads everything with the numbers of `known`. Other symbols are numbered after those, afresh
-  /// in each chunk.
-  virtual void scan_as(const Alphabet& known, const Work& work) const = 0;
-
-  /// Called before the first scan by whoever needs a second, so that a pipe can be kept.
-  virtual void expect_rescan() const {}
-
- protected:
-  Source() = default;
-  Source(const Source&) = default;
-  Source(Source&&) = default;
-  Source& operator=(const Source&) = default;
-  Source& operator=(Source&&) = default;
-};
-
 namespace detail {
 
-/// Cuts strings that only one thread can produce into chunks for all threads.
-class SerialSource : public Source {
+/// About how many symbols and strings make a batch.
+inline constexpr std::size_t batch_symbols = std::size_t{1} << 16U;
+
+/// A run of strings that its reader has marked out, and how to encode them.
+struct MemoryBatch {
+  std::size_t first = 0;
+  std::size_t count = 0;
+  std::function<void(const Alphabet&, Encoded&)> encoder;
+  Encoded encoded;
+
+  Encoded& encode(const Alphabet& known) {
+    encoded.strings.clear();
+    encoded.fresh = {};
+    encoder(known, encoded);
+    return encoded;
+  }
+
+  [[nodiscard]] Origins origins() const {
+    return [this](std::size_t i) { return "string " + std::to_string(first + i + 1); };
+  }
+};
+
+/// Encodes some words of a corpus that has an alphabet of its own.
+inline void translate(const Corpus& words, const Alphabet& names, std::size_t first,
+                      std::size_t count, const Alphabet& known, Encoded& out) {
+  Word numbers(names.size(), no_symbol);
+  for (std::size_t i = first; i < first + count; ++i) {
+    out.strings.add(words[i]);
+  }
+  for (Symbol& symbol : out.strings.storage().symbols) {
+    if (numbers[symbol] == no_symbol) {
+      numbers[symbol] = out.symbol_of(names.name(symbol), known);
+    }
+    symbol = numbers[symbol];
+  }
+}
+
+class MemorySource : public Source {
  public:
   Alphabet scan(const Work& work) const override {  // NOLINT(modernize-use-nodiscard)
-    return run(Alphabet(tokens()), false, work);
+    return scan_batches(batches(), tokens(), work);
   }
-  void scan_as(const Alphabet& known, const Work& work) const override { run(known, true, work); }
+  void scan_as(const Alphabet& known, const Work& work) const override {
+    scan_batches_as(batches(), known, work);
+  }
 
  protected:
-  /// Appends the next string to the corpus, or returns false at the end.
-  using Reader = std::function<bool(Alphabet&, Corpus&)>;
+  /// Is given a batch with its `first` set, and sets its `count` and `encoder`.
+  using Reader = std::function<void(MemoryBatch&)>;
   [[nodiscard]] virtual Reader start() const = 0;
   [[nodiscard]] virtual Tokens tokens() const = 0;
 
  private:
-  // NOLINTNEXTLINE(modernize-use-nodiscard)
-  Alphabet run(const Alphabet& initial, bool forgetful, const Work& work) const {
-    constexpr std::size_t chunk_size = std::size_t{1} << 16U;
-    struct Item {
-      Corpus strings;
-      std::shared_ptr<const Alphabet> alphabet;
-      std::size_t first = 0;
+  [[nodiscard]] BatchReader<MemoryBatch> batches() const {
+    return [read = start(), next = std::size_t{0}](MemoryBatch& batch) mutable {
+      batch.first = next;
+      batch.count = 0;
+      read(batch);
+      next += batch.count;
+      return batch.count > 0;
     };
-    Alphabet alphabet = initial;
-    auto snapshot = std::make_shared<const Alphabet>(alphabet);
-    const Reader read = start();
-    std::size_t count = 0;
-    run_pipeline<Item>(
-        [&](Item& item) {
-          if (forgetful && alphabet.size() != initial.size()) {
-            alphabet = initial;
-            snapshot = std::make_shared<const Alphabet>(alphabet);
-          }
-          item.strings.clear();
-          while (item.strings.symbols().size() + item.strings.size() < chunk_size &&
-                 read(alphabet, item.strings)) {
-          }
-          if (snapshot->size() != alphabet.size()) {
-            snapshot = std::make_shared<const Alphabet>(alphabet);
-          }
-          item.alphabet = snapshot;
-          item.first = std::exchange(count, count + item.strings.size());
-          return !item.strings.empty();
-        },
-        [&](Item& item, const WaitForTurn& wait_for_turn) {
-          const auto origin = [&](std::size_t i) {
-            return "string " + std::to_string(item.first + i + 1);
-          };
-          work({.alphabet = *item.alphabet, .strings = item.strings, .origin = origin},
-               wait_for_turn);
-        });
-    return alphabet;
   }
 };
+
+/// Strings that lie in memory and know their sizes, so that several threads can read them.
+template <class T>
+concept StoredStrings = std::ranges::contiguous_range<T> && std::ranges::sized_range<T> &&
+                        std::ranges::contiguous_range<std::ranges::range_reference_t<T>> &&
+                        std::ranges::sized_range<std::ranges::range_reference_t<T>>;
 
 }  // namespace detail
 
 /// The user's range of strings, encoded a chunk at a time. It refers to the range.
 template <StringRange Range>
-class RangeSource final : public detail::SerialSource {
+class RangeSource final : public detail::MemorySource {
  public:
   explicit RangeSource(Range& range) : range_(&range) {}
 
@@ -124,17 +103,48 @@ class RangeSource final : public detail::SerialSource {
   }
 
   [[nodiscard]] Reader start() const override {
-    // Shared, since an input iterator need not be copyable.
-    auto next = std::make_shared<std::ranges::iterator_t<Range>>(std::ranges::begin(*range_));
-    return [this, next](Alphabet& alphabet, Corpus& strings) {
-      if (*next == std::ranges::end(*range_)) {
-        return false;
+    if constexpr (detail::StoredStrings<Range>) {
+      return [this](detail::MemoryBatch& batch) { mark_out(batch); };
+    } else {
+      // Shared, since an input iterator need not be copyable.
+      auto next = std::make_shared<std::ranges::iterator_t<Range>>(std::ranges::begin(*range_));
+      return [this, next](detail::MemoryBatch& batch) { copy_out(*next, batch); };
+    }
+  }
+
+  void mark_out(detail::MemoryBatch& batch) const {
+    const auto rest =
+        std::span(std::ranges::data(*range_), std::ranges::size(*range_)).subspan(batch.first);
+    std::size_t most = 0;
+    while (batch.count < rest.size() && most + batch.count < detail::batch_symbols) {
+      most += std::ranges::size(rest[batch.count++]);
+    }
+    batch.encoder = [most, strings = rest.first(batch.count)](const Alphabet& known,
+                                                              detail::Encoded& out) {
+      const auto [symbols, ends] = out.strings.storage();
+      symbols.resize(most);
+      Symbol* next = symbols.data();
+      for (const auto& string : strings) {
+        for_each_name(string, [&](std::string_view name) { *next++ = out.symbol_of(name, known); });
+        ends.push_back(static_cast<std::size_t>(next - symbols.data()));
       }
-      for_each_name(**next,
-                    [&](std::string_view name) { strings.add_symbol(alphabet.intern(name)); });
-      strings.end_word();
-      ++*next;
-      return true;
+      symbols.resize(ends.back());
+    };
+  }
+
+  void copy_out(std::ranges::iterator_t<Range>& next, detail::MemoryBatch& batch) const {
+    Alphabet names;
+    Corpus words;
+    for (; next != std::ranges::end(*range_) &&
+           words.symbols().size() + words.size() < detail::batch_symbols;
+         ++next) {
+      for_each_name(*next, [&](std::string_view name) { words.add_symbol(names.intern(name)); });
+      words.end_word();
+    }
+    batch.count = words.size();
+    batch.encoder = [names = std::move(names), words = std::move(words)](const Alphabet& known,
+                                                                         detail::Encoded& out) {
+      detail::translate(words, names, 0, words.size(), known, out);
     };
   }
 

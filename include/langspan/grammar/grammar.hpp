@@ -161,4 +161,9 @@ class Cfg final : public Mcfg {
       : Cfg(Mcfg(text, tokens)) {}
 };
 
+/// A `Cfg` if the grammar is one, so that the model has a context-free grammar's formats.
+inline Model narrowest_model(const Mcfg& grammar) {
+  return grammar.rules().context_free() ? Model(Cfg(grammar)) : Model(grammar);
+}
+
 }  // namespace langspan

@@ -57,10 +57,10 @@ class Files final : public Source {
   }
 
   Alphabet scan(const Work& work) const override {  // NOLINT(modernize-use-nodiscard)
-    return detail::scan_blocks(blocks(), settings().tokens, work);
+    return langspan::detail::scan_batches(detail::as_batches(blocks()), settings().tokens, work);
   }
   void scan_as(const Alphabet& known, const Work& work) const override {
-    detail::scan_blocks_as(blocks(), known, work);
+    langspan::detail::scan_batches_as(detail::as_batches(blocks()), known, work);
   }
   void expect_rescan() const override {
     for (const detail::InputFile& file : set_->files) {

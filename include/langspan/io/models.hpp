@@ -101,7 +101,7 @@ inline void show(const Model& model, std::string_view format, std::ostream& out)
   } else if (std::ranges::find(codec.formats, format) != codec.formats.end()) {
     codec.show(model, format, out);
   } else {
-    std::string known = "text, json";
+    std::string known = "text, json, html (a report)";
     for (const std::string_view other : codec.formats) {
       known += ", " + std::string(other);
     }

@@ -81,8 +81,9 @@ inline void format_verdicts(const Language& language, const Chunk& chunk,
 
 /// Checks the strings and passes `write` one row for each, in input order and many at a time:
 /// "accept" or "reject", a tab, the origin, and for a rejection a tab and the reason.
-inline Totals write_verdicts(const Language& language, const Source& strings,
-                             const std::function<void(std::string_view rows)>& write) {
+template <Examples Strings>
+Totals write_verdicts(const Language& language, Strings&& strings,
+                      const std::function<void(std::string_view rows)>& write) {
   const auto visit = [&](const Chunk& chunk, std::span<const std::uint8_t> accepted,
                          const WaitForTurn& wait_for_turn) {
     thread_local Buffer<char> rows;  // fresh memory would cost a page fault every hundred rows

@@ -134,7 +134,7 @@ class DenseChecker {
             *reinterpret_cast<Vector<T, bytes>*>(tile + i * stride) = Vector<T, bytes>{};
           }
         }
-        evaluate<T, bytes>(transposed, broken + first);
+        this->evaluate<T, bytes>(transposed, broken + first);
       }
     });
   }

@@ -18,6 +18,7 @@
 #include <langspan/planar/families/ends.hpp>
 #include <langspan/planar/families/pairs.hpp>
 #include <langspan/planar/families/patterns.hpp>
+#include <langspan/planar/families/places.hpp>
 #include <langspan/planar/families/runs.hpp>
 #include <langspan/planar/families/shape.hpp>
 #include <langspan/planar/families/stack.hpp>
@@ -30,12 +31,12 @@ namespace langspan::choice {
 /// In order of preference: a constraint is dropped if those before it catch all that it does.
 inline std::vector<Family> families() {
   return {
-      alignment_family(),   arithmetic_family(),   shape_family(),      counts_family(),
-      congruences_family(), order_family(),        between_family(),    bounds_family(),
-      runs_family(),        alternatives_family(), neighbours_family(), ends_family(),
-      sums_family(),        stack_family(),        halves_family(),     blockers_family(),
-      triples_family(),     factors_family(),      gapped_family(),     remainders_family(),
-      automaton_family(),   subsequences_family(),
+      alignment_family(),   arithmetic_family(),   shape_family(),        counts_family(),
+      congruences_family(), order_family(),        between_family(),      bounds_family(),
+      runs_family(),        alternatives_family(), neighbours_family(),   ends_family(),
+      sums_family(),        stack_family(),        halves_family(),       blockers_family(),
+      triples_family(),     factors_family(),      gapped_family(),       remainders_family(),
+      places_family(),      automaton_family(),    subsequences_family(), adjacent_pairs_family(),
   };
 }
 
@@ -44,17 +45,12 @@ inline Constraint read_constraint(const Record& view, const Record& rule,
                                   std::size_t alphabet_size) {
   using Reader = RulePtr (*)(RecordReader&);
   const std::vector<std::pair<std::string_view, Reader>> readers{
-      {AlignmentRule::kind, AlignmentRule::read},
-      {ArithmeticRule::kind, ArithmeticRule::read},
-      {AutomatonRule::kind, AutomatonRule::read},
-      {CountRule::kind, CountRule::read},
-      {EndsRule::kind, EndsRule::read},
-      {GapRule::kind, GapRule::read},
-      {PairCountRule::kind, PairCountRule::read},
-      {PatternRule::kind, PatternRule::read},
-      {RunRule::kind, RunRule::read},
-      {ShapeRule::kind, ShapeRule::read},
-      {StoreRule::kind, StoreRule::read},
+      {AlignmentRule::kind, AlignmentRule::read}, {ArithmeticRule::kind, ArithmeticRule::read},
+      {AutomatonRule::kind, AutomatonRule::read}, {CountRule::kind, CountRule::read},
+      {EndsRule::kind, EndsRule::read},           {GapRule::kind, GapRule::read},
+      {PairCountRule::kind, PairCountRule::read}, {PatternRule::kind, PatternRule::read},
+      {PlaceRule::kind, PlaceRule::read},         {RunRule::kind, RunRule::read},
+      {ShapeRule::kind, ShapeRule::read},         {StoreRule::kind, StoreRule::read},
       {TripleRule::kind, TripleRule::read},
   };
   RecordReader view_reader(view, alphabet_size);

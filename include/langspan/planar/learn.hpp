@@ -109,7 +109,7 @@ inline ConstraintModel learn_constraints(const Source& source, const LearnOption
 
 /// Learns a language without being told a kernel. The model accepts every example, but for those
 /// that `options.noise` lets it set aside, and does not depend on their order.
-template <Examples Strings>
+template <Examples Strings = std::initializer_list<std::string_view>>
 ConstraintModel learn(Strings&& examples, const LearnOptions& options = {}) {
   return choice::learn_constraints(as_source(examples), options);
 }

@@ -117,13 +117,13 @@ class Lines {
   ~Lines() = default;
 
   /// The next line, untrimmed. It is valid until the next call.
-  std::optional<std::string_view> next_whole() {
+  std::optional<std::string_view> next_whole(Spaces spaces = Spaces::unify) {
     if (rest_.empty() && !refill()) {
       return std::nullopt;
     }
     ++number_;
     try {
-      return normalized(take_line(rest_), Spaces::unify, scratch_);
+      return normalized(take_line(rest_), spaces, scratch_);
     } catch (const EncodingError& error) {
       fail(error.what());
     }

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include <langspan/core/scan.hpp>
 #include <langspan/core/simd.hpp>
 #include <langspan/io/text/byte_vectors.hpp>
 #include <langspan/io/text/split_line.hpp>
@@ -16,12 +17,8 @@ namespace langspan::io::detail {
 /// Turns blocks into symbols, on one thread. For each window of text, vector code lists the stops
 /// (the bytes that end a word or line, or are unusual), and a loop handles what lies between them.
 /// A line with anything unusual goes to `split_line`, whose names are then cached.
-class Tokenizer {
+class Tokenizer : public langspan::detail::Encoded {
  public:
-  Corpus strings;
-  /// The names that the alphabet lacks, in order of arrival. The strings number them after its own.
-  Interner<char> fresh;
-
   /// From one call to the next, `known` may only grow. Pads the block's text.
   void run(Block& block, const Alphabet& known) {
     start(block, known);
@@ -191,7 +188,7 @@ class Tokenizer {
       return;
     }
     if (!word.empty()) {
-      strings.storage().symbols[cursor_.symbol++] = symbol_of(word);
+      strings.storage().symbols[cursor_.symbol++] = take_name(word);
     }
     cursor_.byte = end + 1;
     if (text_[end] == '\n') {
@@ -210,7 +207,7 @@ class Tokenizer {
       word_.clear();
       try {
         split_line(line, block_->splitting, scratch_,
-                   [&](std::string_view name) { word_.push_back(symbol_of(name)); });
+                   [&](std::string_view name) { word_.push_back(take_name(name)); });
       } catch (const InputError& error) {
         const std::size_t index = cursor_.string + block_->skipped.size();
         throw InputError(block_->origin(index) + ": " + error.what());
@@ -258,13 +255,12 @@ class Tokenizer {
   }
 
   /// Also fills the caches. A fresh name's number holds for one block, and so do `codes_`.
-  Symbol symbol_of(std::string_view name) {
-    const Symbol known = known_->find(name);
-    const Symbol symbol =
-        known != no_symbol ? known : static_cast<Symbol>(known_->size()) + fresh.intern(name);
+  Symbol take_name(std::string_view name) {
+    const Symbol symbol = Encoded::symbol_of(name, *known_);
+    const bool known = symbol < known_->size();
     if (splits_words()) {
-      if (known != no_symbol) {
-        words_.add(name, known);
+      if (known) {
+        words_.add(name, symbol);
       }
       return symbol;
     }
@@ -274,9 +270,9 @@ class Tokenizer {
     const auto* at = name.begin();
     const char32_t point = boost::locale::utf::utf_traits<char>::decode_valid(at);
     codes_.set(static_cast<unsigned char>(name[0]), symbol);
-    if (known != no_symbol && (point >= 128 || !by_point_.empty()) && never_combines(point)) {
+    if (known && (point >= 128 || !by_point_.empty()) && never_combines(point)) {
       by_point_.resize(std::max<std::size_t>(by_point_.size(), point + 1), no_symbol);
-      by_point_[point] = known;
+      by_point_[point] = symbol;
     }
     return symbol;
   }

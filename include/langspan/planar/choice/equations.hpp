@@ -141,14 +141,16 @@ class SmallPlane {
   std::vector<algebra::IntegerVector> equations_;
 };
 
-/// The plane of the symbol counts.
+inline SmallPlane::Features symbol_counts(const Training& training) {
+  return [&training](std::size_t i, SmallPlane::Terms& terms) {
+    for (const auto [symbol, count] : training.counts(i)) {
+      terms.push_back({symbol, count});
+    }
+  };
+}
+
 inline SmallPlane count_plane(const Training& training) {
-  return {training, std::vector<std::uint32_t>(training.symbols, 1),
-          [&](std::size_t i, SmallPlane::Terms& terms) {
-            for (const auto [symbol, count] : training.counts(i)) {
-              terms.push_back({symbol, count});
-            }
-          }};
+  return {training, std::vector<std::uint32_t>(training.symbols, 1), symbol_counts(training)};
 }
 
 /// "terms = 0" with the constant, which is in column `constant`, moved to the right and the first

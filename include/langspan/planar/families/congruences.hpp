@@ -12,19 +12,25 @@
 namespace langspan::choice {
 
 /// Few examples are needed to fix a lattice, so only those that break a congruence are inserted.
-inline std::vector<algebra::Congruence> count_congruences(const Evidence& evidence) {
+inline std::vector<algebra::Congruence> all_congruences(const Training& training,
+                                                        const SmallPlane& plane,
+                                                        const SmallPlane::Features& features,
+                                                        std::size_t width) {
   algebra::IntegerLattice lattice;
-  for (const algebra::IntegerVector& row : evidence.plane().basis()) {
+  for (const algebra::IntegerVector& row : plane.basis()) {
     lattice.insert(row);
   }
   std::vector<algebra::Congruence> congruences = lattice.congruences();
+  SmallPlane::Terms terms;
   algebra::IntegerVector vector;
-  for (std::size_t i = 0; i < evidence.size() && !congruences.empty(); ++i) {
+  for (std::size_t i = 0; i < training.size() && !congruences.empty(); ++i) {
+    terms.clear();
+    features(i, terms);
     vector.clear();
-    for (const auto [symbol, count] : evidence.counts(i)) {
-      vector.push_back({symbol, count});
+    for (const auto [column, count] : terms) {
+      vector.push_back({column, count});
     }
-    vector.push_back({static_cast<algebra::Column>(evidence.symbols), 1});
+    vector.push_back({static_cast<algebra::Column>(width), 1});
     if (!std::ranges::all_of(congruences, [&](const auto& c) { return c.holds_for(vector); })) {
       lattice.insert(vector);
       congruences = lattice.congruences();
@@ -33,13 +39,17 @@ inline std::vector<algebra::Congruence> count_congruences(const Evidence& eviden
   return congruences;
 }
 
-inline Ladder propose_congruences(const Evidence& evidence) {
+/// The congruences that are no accident. `support` has the draws that hold each feature.
+inline std::vector<Count> likely_congruences(const Training& training, const SmallPlane& plane,
+                                             const SmallPlane::Features& features,
+                                             const std::vector<std::uint64_t>& support) {
   constexpr int largest_modulus = 256;
   const double spare =
-      static_cast<double>(evidence.total) - static_cast<double>(evidence.plane().basis().size());
-  Rules rules;
-  for (const auto& [terms, modulus] : count_congruences(evidence)) {
-    auto count = as_count(terms, evidence.symbols);
+      static_cast<double>(training.total) - static_cast<double>(plane.basis().size());
+  const auto used = std::ssize(support) - std::ranges::count(support, 0U);
+  std::vector<Count> found;
+  for (const auto& [terms, modulus] : all_congruences(training, plane, features, support.size())) {
+    auto count = as_count(terms, support.size());
     if (!count || modulus > largest_modulus) {
       continue;
     }
@@ -48,12 +58,21 @@ inline Ladder propose_congruences(const Evidence& evidence) {
     count->constant = (count->constant % count->modulus + count->modulus) % count->modulus;
     double tests = spare;
     for (const Symbol symbol : count->form.symbols) {
-      tests = std::min(tests, static_cast<double>(evidence.support[symbol]));
+      tests = std::min(tests, static_cast<double>(support[symbol]));
     }
     // An example obeys by chance once in `modulus` times, and any symbol might have been lucky.
-    if (tests * std::log(count->modulus) > 3 + 2 * std::log(evidence.used().size())) {
-      rules.push_back(CountRule::make(*count));
+    if (tests * std::log(count->modulus) > 3 + 2 * std::log(used)) {
+      found.push_back(*count);
     }
+  }
+  return found;
+}
+
+inline Ladder propose_congruences(const Evidence& evidence) {
+  Rules rules;
+  for (const Count& count :
+       likely_congruences(evidence, evidence.plane(), symbol_counts(evidence), evidence.support)) {
+    rules.push_back(CountRule::make(count));
   }
   return firm_offer(std::move(rules));
 }

@@ -4,11 +4,13 @@
 // where prefixes are shared; this uses every position, so it needs far fewer of them.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <utility>
 #include <vector>
 
+#include <langspan/core/random.hpp>
 #include <langspan/planar/choice/training.hpp>
 
 namespace langspan::choice {
@@ -23,14 +25,22 @@ class StateSplitter {
   static constexpr std::size_t most_symbols = 6;
 
   explicit StateSplitter(const Training& training) : width_(training.symbols + 1) {
-    // One run through all examples: the end of a string is a move back to the start.
-    for (std::size_t i = 0; i < training.size() && text_.size() < 6000; ++i) {
-      const WordView word =
-          training.words[i].first(std::min<std::size_t>(training.words[i].size(), 6000));
+    // Each run goes through some examples: the end of a string is a move back to the start.
+    std::array<std::vector<std::uint8_t>, runs> texts;
+    const auto shortest = [&] {
+      return std::ranges::min_element(texts, {}, &std::vector<std::uint8_t>::size);
+    };
+    for (std::size_t i = 0; i < training.size() && shortest()->size() < run_length; ++i) {
+      const WordView word = training.words[i].first(std::min(training.words[i].size(), run_length));
       for (std::uint64_t copy = 0; copy < std::min<std::uint64_t>(training.draws[i], 3); ++copy) {
-        text_.insert(text_.end(), word.begin(), word.end());
-        text_.push_back(static_cast<std::uint8_t>(width_ - 1));
+        std::vector<std::uint8_t>& text = *shortest();
+        text.insert(text.end(), word.begin(), word.end());
+        text.push_back(static_cast<std::uint8_t>(width_ - 1));
       }
+    }
+    text_.resize(shortest()->size());
+    for (std::size_t at = 0; at < text_.size(); ++at) {
+      std::ranges::transform(texts, text_[at].begin(), [&](const auto& text) { return text[at]; });
     }
   }
 
@@ -38,34 +48,44 @@ class StateSplitter {
   Table improve(Table table) {
     std::ranges::replace(table, nowhere, 0U);
     double least = cost(table);
-    for (bool improved = true; improved;) {
-      improved = false;
-      Table best = table;
-      for (const Table& neighbour : neighbours(table)) {
-        if (const double price = cost(neighbour); price < least - 1e-6) {
-          least = price;
-          best = neighbour;
-          improved = true;
-        }
+    // Some moves can only be put right together, so the search goes on from shaken copies.
+    const std::size_t allowed = steps_ + most_steps;
+    descend(table, least, allowed);
+    for (int failures = 0; failures < 5 && steps_ < allowed; ++failures) {
+      Table shaken = table;
+      for (int move = 0; move < 3; ++move) {
+        const std::vector<Table> near = neighbours(shaken);
+        shaken = near[random_.below(near.size())];
       }
-      table = reachable_part(best);
-      improved = improved && steps_ < most_steps;
+      double price = cost(shaken);
+      descend(shaken, price, allowed);
+      if (price < least - 1e-6) {
+        table = std::move(shaken);
+        least = price;
+        failures = -1;
+      }
     }
     return table;
   }
 
   /// In nats: the examples given the states, and the states that are used.
   double cost(const Table& table) {
-    steps_ += text_.size();
+    steps_ += runs * text_.size() + 20 * table.size();
     uses_.assign(table.size(), 0);
     rows_.resize(table.size());
     for (std::size_t at = 0; at < table.size(); ++at) {
       rows_[at] = table[at] == nowhere ? 0 : table[at] * static_cast<std::uint32_t>(width_);
     }
-    std::uint32_t row = 0;
-    for (const std::uint8_t symbol : text_) {
-      ++uses_[row + symbol];
-      row = rows_[row + symbol];
+    std::array<std::size_t, runs> row{};
+    std::uint32_t* const uses = uses_.data();
+    const std::uint32_t* const rows = rows_.data();
+    for (const auto& symbols : text_) {
+#pragma GCC unroll 8
+      for (std::size_t run = 0; run < runs; ++run) {
+        const std::size_t at = row[run] + symbols[run];
+        row[run] = rows[at];
+        ++uses[at];
+      }
     }
     const auto weigh = [](double count) { return count > 0 ? count * std::log(count) : 0; };
     double nats = 0;
@@ -82,7 +102,28 @@ class StateSplitter {
 
  private:
   static constexpr double move_cost = 2.5;
-  static constexpr std::size_t most_steps = 12'000'000;
+  static constexpr std::size_t most_steps = 20'000'000;
+  /// Several runs at once, since each step of one waits for the step before.
+  static constexpr std::size_t runs = 6;
+  static constexpr std::size_t run_length = 800;
+
+  /// Takes the best of the first few improvements that it comes upon, while there are any.
+  void descend(Table& table, double& least, std::size_t allowed) {
+    constexpr std::size_t enough = 60;
+    for (bool improved = true; improved && steps_ < allowed;) {
+      improved = false;
+      std::vector<Table> near = neighbours(table);
+      for (std::size_t tried = 0; tried < near.size() && !(improved && tried >= enough); ++tried) {
+        std::swap(near[tried], near[tried + random_.below(near.size() - tried)]);
+        if (const double price = cost(near[tried]); price < least - 1e-6) {
+          least = price;
+          table = near[tried];
+          improved = true;
+        }
+      }
+      table = reachable_part(table);
+    }
+  }
 
   [[nodiscard]] std::vector<Table> neighbours(const Table& table) const {
     const auto states = static_cast<std::uint32_t>(table.size() / width_);
@@ -141,10 +182,11 @@ class StateSplitter {
   }
 
   std::size_t width_;
-  std::vector<std::uint8_t> text_;
+  std::vector<std::array<std::uint8_t, runs>> text_;
   std::vector<std::uint32_t> uses_;
   std::vector<std::uint32_t> rows_;
   std::size_t steps_ = 0;
+  Random random_{1};
 };
 
 }  // namespace langspan::choice

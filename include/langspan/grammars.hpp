@@ -1,0 +1,10 @@
+#pragma once
+
+// Grammars of strings and trees, and their learners: a part of langspan.hpp.
+
+#include <langspan/core/check.hpp>
+#include <langspan/distributional/congruential.hpp>
+#include <langspan/distributional/congruential_tree.hpp>
+#include <langspan/distributional/substitutable_mcfg.hpp>
+#include <langspan/grammar/export.hpp>
+#include <langspan/grammar/prune.hpp>

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include <langspan/core/check.hpp>
+#include <langspan/grammar/tree_grammar.hpp>
+
+namespace langspan::io {
+
+/// The rows of `write_verdicts`, with a derivation tree after each accepted string. The model is a
+/// grammar of strings or of trees.
+template <Examples Strings>
+void write_derivations(const Model& grammar, Strings&& strings,
+                       const std::function<void(std::string_view rows)>& write) {
+  const auto* trees = grammar.as<TreeGrammar>();
+  const auto* rules = grammar.as<Mcfg>();
+  if (trees == nullptr && rules == nullptr) {
+    throw InputError("only a grammar has derivations");
+  }
+  as_source(strings).scan_as(grammar.alphabet(), [&](const Chunk& chunk, const WaitForTurn& turn) {
+    std::string rows;
+    for (std::size_t i = 0; i < chunk.strings.size(); ++i) {
+      const auto tree = trees != nullptr ? trees->derivation_of(chunk.strings[i])
+                                         : rules->derivation_of(chunk.strings[i]);
+      rows.append(tree ? "accept\t" : "reject\t").append(chunk.origin(i)).append("\t");
+      rows +=
+          tree ? tree->brackets() : why_not(grammar, {chunk.strings[i], chunk.alphabet}).message();
+      rows += '\n';
+    }
+    turn();
+    write(rows);
+  });
+}
+
+}  // namespace langspan::io

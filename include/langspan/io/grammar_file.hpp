@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include <langspan/grammar/grammar.hpp>
+#include <langspan/io/bytes/input_file.hpp>
+#include <langspan/io/saved_model.hpp>
+#include <langspan/io/text/lines.hpp>
+
+namespace langspan::io {
+
+/// Reads a grammar in the notation that `print` writes, by the same rules on encoding, line endings
+/// and accents as the strings that it will judge.
+inline SavedModel read_grammar(const std::string& path, std::optional<Tokens> tokens = {}) {
+  const detail::InputFile file(path);
+  detail::Lines lines(file.open(), file.name());
+  std::string text;
+  while (const auto line = lines.next_whole(detail::Spaces::keep)) {
+    detail::require_at(lines.here(), grammar_text_limit, text.append(*line).size());
+    text += '\n';
+  }
+  try {
+    const Mcfg grammar(text, tokens);
+    const Alphabet& alphabet = grammar.alphabet();
+    return {.model = narrowest_model(grammar),
+            .input = {.tokens = alphabet.tokens(),
+                      .trim = alphabet.tokens() == Tokens::chars && !tokens &&
+                              alphabet.find(" ") == no_symbol && alphabet.find("\t") == no_symbol}};
+  } catch (const InputError& error) {
+    throw InputError(file.name() + ": " + error.what());
+  }
+}
+
+}  // namespace langspan::io
