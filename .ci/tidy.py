@@ -1,9 +1,7 @@
 #!/usr/bin/env python3
-"""Runs clang-tidy, with the compiler's warnings as errors, on one part of the code.
+"""Runs clang-tidy, with the compiler's warnings as errors, on all the code.
 
-usage: tidy.py tests|cli|programs
-
-Nearly all the time goes into the headers that files share, so a part is one translation unit.
+Nearly all the time goes into the headers that files share, so they are one translation unit.
 """
 
 import re
@@ -15,30 +13,29 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 
 
-def part_of(path: Path) -> str:
-    if path.name.endswith("_test.cpp"):
-        return "tests"
-    return "cli" if path.parent == ROOT / "examples/cli" else "programs"
+def as_one(files: list[Path]) -> str:
+    """Programs come last, after everything that they include, and each gets its own names."""
+    programs = [path for path in files
+                if re.search(r"^(int main|extern .C.)", path.read_text(), re.M)]
+    lines = [f'#include "{path}"' for path in files if path not in programs]
+    included = [f'#include "{path.parent / name}"' if (path.parent / name).exists()
+                else f"#include <{name}>"
+                for path in programs
+                for name in re.findall(r'^#include [<"](.*)[>"]', path.read_text(), re.M)]
+    # FLINT's macros must come last.
+    lines += sorted(dict.fromkeys(included), key=lambda line: "flint" in line)
+    for number, path in enumerate(programs):
+        if re.search("^namespace langspan", path.read_text(), re.M):
+            lines.append(f'#define main main_{number}\n#include "{path}"\n#undef main')
+        else:
+            lines.append(f'namespace program_{number} {{\n#include "{path}"\n}}')
+    return "\n".join(lines)
 
 
-def programs_as_one(files: list[Path]) -> str:
-    """Each has a `main`, so it goes into a namespace, after everything that it includes."""
-    lines = [f'#include "{path.parent / name}"' if (path.parent / name).exists()
-             else f"#include <{name}>"
-             for path in files
-             for name in re.findall(r'^#include [<"](.*)[>"]', path.read_text(), re.M)]
-    lines.sort(key=lambda line: "flint" in line)  # FLINT's macros must come last
-    return "\n".join([*dict.fromkeys(lines), *(
-        f'namespace program_{number} {{\n#include "{path}"\n}}  // namespace program_{number}'
-        for number, path in enumerate(files))])
-
-
-def main(part: str) -> int:
-    files = [path for folder in ("benchmarks", "examples", "tests")
-             for path in sorted((ROOT / folder).rglob("*.cpp"))
-             if part_of(path) == part and path.name != "catch_main.cpp"]
-    source = (programs_as_one(files) if part == "programs"
-              else "\n".join(f'#include "{path}"' for path in files))
+def main() -> int:
+    source = as_one([path for folder in ("benchmarks", "examples", "tests")
+                     for path in sorted((ROOT / folder).rglob("*.cpp"))
+                     if path.name != "catch_main.cpp"])
     mpi = subprocess.check_output(["mpicxx", "--showme:incdirs"], text=True).split()
     with tempfile.NamedTemporaryFile("w", suffix=".cpp") as unit:
         print(source, file=unit, flush=True)
@@ -52,4 +49,4 @@ def main(part: str) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1]))
+    sys.exit(main())

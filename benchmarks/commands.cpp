@@ -92,8 +92,8 @@ std::function<bool(const std::string&)> judge(const std::string& name) {
 }
 
 std::vector<Job> learning_jobs() {
-  const auto job = [](const std::string& method, const char* source, std::size_t usual, auto call,
-                      const std::string& options = "") {
+  const auto job = [](const std::string& method, const char* source, std::size_t usual,
+                      const auto& call, const std::string& options = "") {
     return Job{"learn, " + method,
                source,
                usual,
@@ -280,6 +280,7 @@ int main(int count, char** arguments) try {
       }
     }
   }
+  return 0;
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);
   return 1;

@@ -252,6 +252,7 @@ int main(int count, char** words) try {
       run();
     }
   }
+  return 0;
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);
   return 1;

@@ -45,7 +45,7 @@ double plain_kernel(const std::string& s, const std::string& t, std::size_t k, d
 
 void report_fastest(const std::function<double()>& job) {
   double figure = 0;
-  const double best = testing::best_seconds(1, [&] { figure = job(); }, 0.5);
+  const double best = langspan::testing::best_seconds(1, [&] { figure = job(); }, 0.5);
   std::cout.precision(17);
   std::cout << best << ' ' << figure << '\n';
 }

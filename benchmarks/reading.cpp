@@ -157,6 +157,7 @@ int main(int count, char** words) try {
       run(job);
     }
   }
+  return 0;
 } catch (const std::exception& error) {
   std::puts(error.what());
   return 1;

@@ -108,7 +108,9 @@ io::Names read_names(const Arguments& arguments, const io::Names& remembered) {
 }
 
 void warn_of_useless_names(const Arguments& arguments, const io::SavedModel& saved) {
-  const auto known = [&](const auto& entry) { return saved.model.alphabet().find(entry.first) != no_symbol; };
+  const auto known = [&](const auto& entry) {
+    return saved.model.alphabet().find(entry.first) != no_symbol;
+  };
   if (arguments.has("--names") && std::ranges::none_of(saved.names, known)) {
     say(arguments.text("--names") + ": no id in its first column is a symbol of the model");
   }

@@ -1,5 +1,3 @@
-namespace langspan::cli {
-int run_command_line(int count, const char* const* words);
-}
+#include "cli.hpp"
 
 int main(int count, char** words) { return langspan::cli::run_command_line(count, words); }

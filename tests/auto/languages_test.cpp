@@ -192,7 +192,7 @@ std::vector<Target> targets() {
       {"majority", "ab", [](Line s) { return number_of(s, 'a') > number_of(s, 'b'); }},
       {"equal ends", "abc", [](Line s) { return !s.empty() && s.front() == s.back(); }},
       {"last but one", "abc", [](Line s) { return s.size() > 1 && s[s.size() - 2] == 'a'; }},
-      {"fifth from the end", "abc", [](Line s) { return s.size() < 5 || s[s.size() - 5] == 'a'; }},
+      {"fifth from the end", "abc", [](Line s) { return s.size() > 4 && s[s.size() - 5] == 'a'; }},
       {"fourth symbol", "abcdefgh", [](Line s) { return s.size() < 4 || s[3] > 'd'; }},
       {"ab as often as ba", "abc", [](Line s) { return factors(s, "ab") == factors(s, "ba"); }},
       {"ab an even number of times", "abc", [](Line s) { return factors(s, "ab") % 2 == 0; }},

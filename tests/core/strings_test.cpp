@@ -1,4 +1,7 @@
+#include "support/strings.hpp"
+
 #include <list>
+#include <map>
 #include <sstream>
 
 #include <langspan/core/numbers.hpp>
@@ -63,6 +66,18 @@ TEST_CASE("every way of holding strings gives the numbers of one serial pass", "
   });
   CHECK(spelled == lines);
   set_thread_count(0);
+}
+
+TEST_CASE("names of every length are numbered as a map would number them") {
+  Alphabet alphabet;
+  std::map<std::string, std::size_t> expected;
+  Random random(1);
+  std::size_t wrong = 0;
+  for (int i = 0; i < 20'000; ++i) {
+    const std::string name = testing::random_string(random, {"a\0\xff", 3}, random.below(20));
+    wrong += alphabet.intern(name) == expected.emplace(name, expected.size()).first->second ? 0 : 1;
+  }
+  CHECK(wrong == 0);
 }
 
 TEST_CASE("a range that can be read only once is a source") {

@@ -40,9 +40,10 @@ bool begins_some_string(const Rules& grammar, const std::string& prefix) {
             return;
           }
           here = (*chosen[item.child()])[2 * item.component() + 1];
-        } else if (item.is_terminal() && here < prefix.size() &&
-                   prefix[here++] != grammar.alphabet.name(item.symbol())[0]) {
-          return;
+        } else if (item.is_terminal() && here < prefix.size()) {
+          if (prefix[here++] != grammar.alphabet.name(item.symbol())[0]) {
+            return;
+          }
         }
         walk(rule, at + 1, bounds);
       };

@@ -269,15 +269,15 @@ TEST_CASE("the online learner rebuilds only at a string that it does not generat
 }
 
 TEST_CASE("signs of collapse name the examples that caused them") {
-  using Strings = std::vector<std::string>;
+  using Causes = std::vector<std::string>;
   const auto causes = [](const Sample& sample, const auto& options) {
     return collapse_of(sample, options).value_or(Collapse{}).examples;
   };
   const SubstitutableOptions plain;
-  CHECK(causes({"aaaabbbb", "ab", "aabb"}, plain) == Strings{"ab", "aabb"});
-  CHECK(causes({"aaabbbccc", "abc", "aabbcc"}, plain) == Strings{"abc", "aabbcc"});
-  CHECK(causes({"a", "b", "ab", "ccc"}, plain) == Strings{"a", "b", "ab"});
-  CHECK(causes({"abcd", "aabccd", "abbcdd"}, McfgOptions{}) == Strings{"aabccd", "abbcdd"});
+  CHECK(causes({"aaaabbbb", "ab", "aabb"}, plain) == Causes{"ab", "aabb"});
+  CHECK(causes({"aaabbbccc", "abc", "aabbcc"}, plain) == Causes{"abc", "aabbcc"});
+  CHECK(causes({"a", "b", "ab", "ccc"}, plain) == Causes{"a", "b", "ab"});
+  CHECK(causes({"abcd", "aabccd", "abbcdd"}, McfgOptions{}) == Causes{"aabccd", "abbcdd"});
   CHECK_FALSE(collapse_of({"ab", "aabb"}, SubstitutableOptions{.k = 1, .l = 1}));
   CHECK_FALSE(collapse_of({"c", "acb", "aacbb"}, plain));
   CHECK_FALSE(collapse_of({"abc", "abcabc", "abcabcabc"}, plain));

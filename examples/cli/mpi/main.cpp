@@ -112,7 +112,7 @@ int main(int count, char** words) {
   using namespace langspan::cli;
   World world;
   set_quiet(world.rank() > 0);
-  auto& commands = Registered<Command>::all();
+  auto& commands = langspan::cli::Registered<Command>::all();
   std::erase_if(commands,
                 [](const auto& entry) { return entry.first != "learn" && entry.first != "check"; });
   commands["learn"].run = [&](const Arguments& given) { return learn_on_ranks(world, given); };

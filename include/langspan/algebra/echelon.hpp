@@ -102,7 +102,8 @@ class Echelon {
     }
     std::vector<Residue> y(rank());
     for (std::size_t i = rank(); i-- > 0;) {
-      if ((y[i] = field_.reduce(sums[i])) != 0) {
+      y[i] = field_.reduce(sums[i]);
+      if (y[i] != 0) {
         rows_[i].lower.add_to(sums, field_.negate(y[i]), field_);
       }
     }
@@ -203,8 +204,8 @@ class Echelon {
   }
 
   /// Takes the listed sums, times the factor, and leaves zeros.
-  ModularRow gather(std::span<std::uint64_t> sums, std::span<const Column> listed,
-                    Residue factor) const {
+  [[nodiscard]] ModularRow gather(std::span<std::uint64_t> sums, std::span<const Column> listed,
+                                  Residue factor) const {
     ModularVector terms;
     for (const Column column : listed) {
       if (const Residue value = field_.reduce(std::exchange(sums[column], 0)); value != 0) {

@@ -37,7 +37,8 @@ inline std::optional<Fractions> reconstruct(std::span<const Integer> residues,
       bottom = -bottom;
     }
     if (bottom != 1) {
-      if ((found.denominator *= bottom) > bound) {
+      found.denominator *= bottom;
+      if (found.denominator > bound) {
         return std::nullopt;
       }
       for (Integer& earlier : found.numerators) {

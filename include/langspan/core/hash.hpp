@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <concepts>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -66,14 +67,45 @@ class Interner {
     std::uint32_t hash = 0;
   };
 
+  /// All of a name of up to eight bytes, read without a loop whose end could be mispredicted.
+  static std::uint64_t packed(Key key) {
+    const auto* const bytes = reinterpret_cast<const unsigned char*>(key.data());
+    if (key.size() < 4) {
+      return key.empty() ? 0
+                         : bytes[0] | bytes[key.size() / 2] << 8U | bytes[key.size() - 1] << 16U;
+    }
+    std::uint32_t head = 0;
+    std::uint32_t tail = 0;
+    std::memcpy(&head, bytes, 4);
+    std::memcpy(&tail, bytes + key.size() - 4, 4);
+    return std::uint64_t{head} << 32U | tail;
+  }
+
   static std::uint32_t short_hash(Key key) {
-    return static_cast<std::uint32_t>(hash_sequence(key));
+    if constexpr (sizeof(Element) == 1) {
+      std::uint64_t state = key.size();
+      for (; key.size() > 8; key = key.subspan(8)) {
+        state = mix(state ^ packed(key.first(8)));
+      }
+      return static_cast<std::uint32_t>(mix(state + packed(key)));
+    } else {
+      return static_cast<std::uint32_t>(hash_sequence(key));
+    }
   }
 
   [[nodiscard]] bool holds(const Slot& slot, Key key, std::uint32_t hash) const {
-    // The predicate keeps short keys away from a call to memcmp.
-    return slot.hash == hash &&
-           std::ranges::equal((*this)[slot.id], key, [](Element a, Element b) { return a == b; });
+    if (slot.hash != hash) {
+      return false;
+    }
+    const Key held = (*this)[slot.id];
+    if constexpr (sizeof(Element) == 1) {
+      return held.size() == key.size() &&
+             (key.size() <= 8 ? packed(held) == packed(key)
+                              : std::memcmp(held.data(), key.data(), key.size()) == 0);
+    } else {
+      // The predicate keeps short keys away from a call to memcmp.
+      return std::ranges::equal(held, key, [](Element a, Element b) { return a == b; });
+    }
   }
 
   [[nodiscard]] std::size_t locate(Key key, std::uint32_t hash) const {

@@ -2,11 +2,19 @@
 
 #include <algorithm>
 #include <boost/multiprecision/cpp_int.hpp>
+#include <boost/version.hpp>
 #include <cstdint>
 #include <string>
 #include <string_view>
 
 #include <langspan/core/error.hpp>
+
+#if BOOST_VERSION < 108100
+/// Without this, asking whether an Eigen matrix converts to a number is a compile error.
+template <class Matrix>
+  requires std::is_void_v<typename Matrix::const_iterator>
+struct boost::multiprecision::detail::is_byte_container<Matrix> : boost::false_type {};
+#endif
 
 namespace langspan {
 

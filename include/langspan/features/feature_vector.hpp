@@ -16,7 +16,7 @@ inline constexpr Symbol start_mark = no_symbol - 1;
 inline constexpr Symbol end_mark = no_symbol - 2;
 inline constexpr Symbol wildcard = no_symbol - 3;
 
-inline constexpr bool is_mark(Symbol symbol) { return symbol >= wildcard; }
+constexpr bool is_mark(Symbol symbol) { return symbol >= wildcard; }
 
 inline constexpr Limit string_features_limit{
     .what = "size of one string's feature vector (symbols in its features, plus 2 for each)",

@@ -43,6 +43,7 @@ Codec codec_of() {
   Codec codec{.kind = T::kind};
   codec.holds = [](const Model& model) { return model.as<Kind>() != nullptr; };
   codec.save = [](const Model& model) { return T::save(*model.as<Kind>()); };
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): most codecs keep the alphabet
   codec.load = [](const Field& saved, Alphabet alphabet) {
     return Model(T::load(saved, std::move(alphabet)));
   };

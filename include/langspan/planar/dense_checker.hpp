@@ -2,6 +2,7 @@
 
 #include <array>
 #include <boost/align/aligned_allocator.hpp>
+#include <tuple>
 #include <vector>
 
 #include <langspan/core/transpose.hpp>
@@ -52,7 +53,7 @@ class DenseChecker {
   void decide_each(const Corpus& words, std::span<std::uint8_t> verdicts) const {
     std::ranges::fill(verdicts, undecided);
     if (decide_lengths<std::uint32_t>(words, 0, longest_narrow_, verdicts) < words.size()) {
-      decide_lengths<std::uint64_t>(words, longest_narrow_, longest_wide_, verdicts);
+      std::ignore = decide_lengths<std::uint64_t>(words, longest_narrow_, longest_wide_, verdicts);
     }
   }
 
@@ -141,8 +142,8 @@ class DenseChecker {
 
   /// Decides the words whose length is in [least, end), and returns how many those were.
   template <std::unsigned_integral T>
-  std::size_t decide_lengths(const Corpus& words, std::size_t least, std::size_t end,
-                             std::span<std::uint8_t> verdicts) const {
+  [[nodiscard]] std::size_t decide_lengths(const Corpus& words, std::size_t least, std::size_t end,
+                                           std::span<std::uint8_t> verdicts) const {
     Aligned<T> rows(batch * layout_.stride());
     Aligned<T> transposed(rows.size());
     std::array<WordView, batch> gathered;

@@ -89,7 +89,8 @@ class PlaneChecker {
   void remember(WordView word) const {
     if (!hard_.columns().empty()) {
       const std::scoped_lock lock(mutex_);
-      if ((proven_symbols_ += word.size() + 1) < 8'000'000) {
+      proven_symbols_ += word.size() + 1;
+      if (proven_symbols_ < 8'000'000) {
         proven_.intern(word);
       }
     }

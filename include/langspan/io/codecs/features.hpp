@@ -8,7 +8,7 @@
 namespace langspan::io {
 
 inline Json save_map(const AnyFeatureMap& map) {
-  const std::string name = map.kernel_name();
+  std::string name = map.kernel_name();
   if (name.empty()) {
     throw InputError(
         "a model with a feature map of your own cannot be saved: only the maps of "

@@ -29,44 +29,57 @@ class PlaceRule final : public Rule {
  public:
   static constexpr std::string_view kind = "place";
 
-  PlaceRule(Place place, Word banned) : place_(place), banned_(std::move(banned)) {}
+  /// If `required`, a word must also be long enough to have the place.
+  PlaceRule(Place place, bool required, Word banned)
+      : place_(place), required_(required), banned_(std::move(banned)) {}
 
   [[nodiscard]] Record record() const override {
     return Record{.kind = std::string(kind)}
         .number(place_.from_end)
         .number(place_.offset)
+        .number(required_)
         .list(banned_);
   }
 
   static RulePtr read(RecordReader& in) {
     const Place place{.from_end = in.flag(), .offset = in.below(Place::farthest)};
-    return std::make_shared<PlaceRule>(place, in.set());
+    const bool required = in.flag();
+    return std::make_shared<PlaceRule>(place, required, in.set());
   }
 
   [[nodiscard]] Standing standing() const override { return Standing::minor; }
 
   [[nodiscard]] bool holds(WordView word) const override {
-    return word.size() <= place_.offset || !has(banned_, word[place_.index_in(word)]);
+    return word.size() <= place_.offset ? !required_ : !has(banned_, word[place_.index_in(word)]);
   }
 
   [[nodiscard]] Breach breach(WordView word, const Names& names) const override {
+    if (word.size() <= place_.offset) {
+      return {.detail = "the string has " + count_of(word.size(), "symbol")};
+    }
     const std::size_t at = place_.index_in(word);
     return {.detail = "broken by " + names(word[at]), .position = at};
   }
 
   [[nodiscard]] RulePtr widened(WordView word) const override {
+    if (word.size() <= place_.offset) {
+      return std::make_shared<PlaceRule>(place_, false, banned_);
+    }
     Word banned = banned_;
     std::erase(banned, word[place_.index_in(word)]);
-    return banned.empty() ? nullptr : std::make_shared<PlaceRule>(place_, std::move(banned));
+    return banned.empty() ? nullptr
+                          : std::make_shared<PlaceRule>(place_, required_, std::move(banned));
   }
 
   [[nodiscard]] std::string sentence(const Names& names) const override {
     return "symbol " + std::to_string(place_.offset + 1) + " from the " +
-           (place_.from_end ? "end" : "start") + " is never " + listing(names.each(banned_), "or");
+           (place_.from_end ? "end" : "start") + (required_ ? " exists, and" : "") + " is never " +
+           listing(names.each(banned_), "or");
   }
 
  private:
   Place place_;
+  bool required_;
   Word banned_;
 };
 
@@ -78,7 +91,8 @@ class PlaceCounts {
         from_end_(from_end),
         // Places that few examples have would only show how long the examples are.
         places_(std::min(Place::farthest, training.length_at(0.5))),
-        one_length_(training.length_at(0) == training.length_at(1)),
+        shortest_(training.length_at(0)),
+        one_length_(shortest_ == training.length_at(1)),
         seen_(places_ * symbols_),
         totals_(places_) {
     for (std::size_t i = 0; i < training.size(); ++i) {
@@ -107,7 +121,9 @@ class PlaceCounts {
                       symbol);
       }
       if (!banned.empty()) {
-        rules.push_back(std::make_shared<PlaceRule>(Place{from_end_, offset}, std::move(banned)));
+        // That the shortest examples just reach a special place is no accident.
+        rules.push_back(std::make_shared<PlaceRule>(Place{from_end_, offset},
+                                                    offset + 1 == shortest_, std::move(banned)));
       }
     }
   }
@@ -129,6 +145,7 @@ class PlaceCounts {
   std::size_t symbols_;
   bool from_end_;
   std::size_t places_;
+  std::size_t shortest_;
   bool one_length_;
   std::vector<Tally> seen_;
   std::vector<double> totals_;

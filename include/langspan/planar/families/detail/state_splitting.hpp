@@ -113,7 +113,7 @@ class StateSplitter {
     for (bool improved = true; improved && steps_ < allowed;) {
       improved = false;
       std::vector<Table> near = neighbours(table);
-      for (std::size_t tried = 0; tried < near.size() && !(improved && tried >= enough); ++tried) {
+      for (std::size_t tried = 0; tried < near.size() && (!improved || tried < enough); ++tried) {
         std::swap(near[tried], near[tried + random_.below(near.size() - tried)]);
         if (const double price = cost(near[tried]); price < least - 1e-6) {
           least = price;
