@@ -51,7 +51,7 @@ def wrong_way(header: str) -> list[str]:
         return []
     return [f"{header} includes {other}" for other in includes(header)
             if other.startswith("langspan/")
-            and other.split("/")[1] not in {module, *MAY_INCLUDE[module]}]
+            and other.split("/")[1] not in MAY_INCLUDE[module] | {module}]
 
 
 def best_base(header: str, bases: list[str]) -> str:

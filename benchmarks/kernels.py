@@ -11,7 +11,8 @@ import time
 from pathlib import Path
 
 import numpy as np
-from sklearn.decomposition import KernelPCA  # type: ignore
+from numpy.typing import NDArray
+from sklearn.decomposition import KernelPCA
 
 DNA = "ACGT"
 PROTEIN = "ACDEFGHIKLMNPQRSTVWY"
@@ -61,9 +62,9 @@ class Bench:
         seconds, figure = map(float, output(self.timer, *job).split())
         return seconds, figure
 
-    def matrix(self, path: Path, kernel: str) -> np.ndarray:
-        return np.load(io.BytesIO(
-            output(self.langspan, "gram", path, "--kernel", kernel, "--format", "npy")))
+    def matrix(self, path: Path, kernel: str) -> NDArray[np.float64]:
+        saved = output(self.langspan, "gram", path, "--kernel", kernel, "--format", "npy")
+        return np.asarray(np.load(io.BytesIO(saved)))
 
     def command(self, path: Path, kernel: str) -> float:
         return fastest(self.langspan, "gram", path, "--kernel", kernel, "--format", "npy",

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures threads, ranks, shards and pipes, and prints the tables of docs/benchmarks/files.md."""
+"""Measures threads, ranks, shards and pipes."""
 
 import argparse
 import random

@@ -69,4 +69,5 @@ int main(int count, char** words) {
   } else {
     std::cout << histogram(words[2])['\n'] << '\n';
   }
+  return 0;
 }

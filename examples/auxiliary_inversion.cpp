@@ -22,6 +22,7 @@ int main() try {
     return 1;
   }
   std::cout << *right << "\nis the man who hungry is ordering dinner ?  " << *wrong << '\n';
+  return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

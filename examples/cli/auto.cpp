@@ -64,9 +64,8 @@ Model learn_automatically(Training& training) {
   std::ostringstream report;
   report << model.report();
   say_lines(report.str());
-  say(model.sentences().empty()
-          ? "the examples support nothing but the alphabet: any string of it is accepted"
-          : "learned " + count_of(model.sentences().size(), "constraint"));
+  say(model.emptiness_notice().value_or("learned " +
+                                        count_of(model.sentences().size(), "constraint")));
   return model;
 }
 

@@ -23,6 +23,8 @@ same model.json merged.json
 expect 0 'set aside noisy.txt:301' langspan learn noisy.txt --noise 0.01 -o noisy.json
 expect 1 '300 accepted, 1 rejected' langspan check noisy.json noisy.txt --quiet
 
-printf 'ab\nb\n' >tiny.txt
-expect 0 'nothing but the alphabet' langspan learn tiny.txt -o tiny.json
-expect 2 'false-reject' langspan learn tiny.txt --false-reject 2 -o tiny.json
+for ((i = 1; i <= 300; i++)); do
+  sha256sum <<<"$i" | cut -c "1-$((i % 12 + 1))"
+done >random.txt
+expect 0 'nothing but the alphabet' langspan learn random.txt -o random.json
+expect 2 'false-reject' langspan learn random.txt --false-reject 2 -o random.json

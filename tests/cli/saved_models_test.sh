@@ -29,6 +29,13 @@ for model in "$models"/*.json; do
   [[ $found == "${verdicts[$(basename "$model" .json)]}" ]] || fail "$model gives $found"
 done
 
+# One model for each kind of constraint and view, beside rows of a verdict and a string.
+for model in "$models"/constraints/*.json; do
+  cut -f2 "${model%.json}.tsv" >probes.txt
+  langspan check "$model" probes.txt >rows || [[ $? == 1 ]]
+  same <(cut -f1 rows) <(cut -f1 "${model%.json}.tsv")
+done
+
 # The columns, date order and names are remembered.
 printf 'when,step,id\n01/03/2024,b,7\n02/02/2024,a,7\n01/01/2024,a,8\n' >log.csv
 expect 1 $'accept\t7\nreject\t8' langspan check "$models/plane-from-table.json" log.csv

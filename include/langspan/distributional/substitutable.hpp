@@ -2,8 +2,8 @@
 
 // Clark and Eyraud's learner of substitutable context-free languages, and Yoshinaka's k,l variant.
 // The language is that of the grammar with a nonterminal [u] for each substring of the examples:
-//   [uv] -> [u][v]    [a] -> a    [u] -> [v] if u and v share a context    S -> [w] for an example
-//   w
+//   [uv] -> [u][v]    [u] -> [v] if u and v share a context
+//   [a] -> a          S -> [w] for an example w
 
 #include <algorithm>
 #include <cmath>

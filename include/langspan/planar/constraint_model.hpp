@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <ostream>
 #include <sstream>
 #include <string>
@@ -99,6 +100,19 @@ class ConstraintModel final : public Language {
   /// One for each constraint. A `Rejection`'s rule is one of these.
   [[nodiscard]] const std::vector<std::string>& sentences() const { return sentences_; }
 
+  /// Says so if nothing was learned, but perhaps that strings are not empty.
+  [[nodiscard]] std::optional<std::string> emptiness_notice() const {
+    const choice::Record never_empty =
+        choice::GapRule({.from_start = true, .next_only = true, .bans_end = true}).record();
+    for (const auto& [view, rule] : parts_->constraints) {
+      if (view != choice::View{} || rule->record() != never_empty) {
+        return std::nullopt;
+      }
+    }
+    return std::string("the examples support nothing but the alphabet: any ") +
+           (sentences_.empty() ? "" : "non-empty ") + "string of it is accepted";
+  }
+
   /// Further lines on constraint `index`, such as an automaton's moves; usually none.
   [[nodiscard]] std::vector<std::string> details(std::size_t index) const {
     const auto& [view, rule] = parts_->constraints.at(index);
@@ -120,8 +134,8 @@ class ConstraintModel final : public Language {
         out << "  " << line << '\n';
       }
     }
-    if (sentences_.empty()) {
-      out << "the examples support nothing but the alphabet: any string of it is accepted\n";
+    if (const auto notice = emptiness_notice()) {
+      out << *notice << '\n';
     }
   }
 

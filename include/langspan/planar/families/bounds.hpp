@@ -43,8 +43,14 @@ class Peak {
 
   [[nodiscard]] std::int64_t value() const { return best_.value; }
 
-  /// `tested` is the number of draws that were added.
-  [[nodiscard]] double evidence(std::uint64_t tested) const { return best_.evidence(tested); }
+  /// `tested` is the number of draws that were added. Where the draws thin out towards a bound
+  /// above 1, only as many count as would have gone past it at the same rate.
+  [[nodiscard]] double evidence(std::uint64_t tested) const {
+    const bool thinning =
+        best_.value > 1 && second_.value == best_.value - 1 && second_.draws > best_.draws;
+    return best_.evidence(tested) *
+           (thinning ? static_cast<double>(best_.draws) / static_cast<double>(second_.draws) : 1);
+  }
 
   /// `useless` is a bound that other rules give anyway.
   void add_slip(std::uint64_t tested, std::int64_t useless, std::vector<Slip>& slips) const {
@@ -62,8 +68,7 @@ class Peak {
 
     /// A bound that only long examples attain is the edge of the sample, not of the language. So
     /// is a large one, or slack between two counts that holds at few sizes, unless the examples
-    /// pile
-    /// up against it.
+    /// crowd against it.
     [[nodiscard]] double evidence(std::uint64_t tested) const {
       const bool small =
           (std::abs(value) <= 3 && (value < 2 || std::popcount(sizes) > 2)) || 2 * draws > tested;

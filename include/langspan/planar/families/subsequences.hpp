@@ -188,7 +188,7 @@ inline Family subsequences_family() {
 inline Family adjacent_pairs_family() {
   return {.name = "counts of neighbouring pairs",
           .views = {View::Kind::whole},
-          .most_symbols = 6,
+          .most_symbols = 10,
           .propose = [](const Evidence& evidence) { return propose_pair_counts(evidence, false); }};
 }
 
