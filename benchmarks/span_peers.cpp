@@ -49,10 +49,11 @@ slong flint_dimension(const char* path) {
       ++values[1 + last];
     }
   }
-  fmpz_mat_t result;
-  fmpz_mat_init(result, columns, columns);
-  const slong nullity = fmpz_mat_nullspace(result, features);
-  fmpz_mat_clear(result);
+  fmpz_mat_t equations;
+  fmpz_mat_init(equations, columns, columns);
+  // NOLINTNEXTLINE(readability-suspicious-call-argument): FLINT takes the result first
+  const slong nullity = fmpz_mat_nullspace(equations, features);
+  fmpz_mat_clear(equations);
   fmpz_mat_clear(features);
   return columns - nullity - 1;
 }

@@ -37,6 +37,7 @@ int main() try {
     return 1;
   }
   std::cout << *tree << "\nwith the wrong cases: " << *mismatch << '\n';
+  return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

@@ -31,8 +31,15 @@ foreach(source ${sources})
   target_sources(test_${module} PRIVATE ${source})
 endforeach()
 
-# And all in one, for the sanitizers.
+# For the sanitizers: all in one, and the files that have a test of threads.
 add_test_program(test_all EXCLUDE_FROM_ALL ${sources})
+add_test_program(test_threaded EXCLUDE_FROM_ALL)
+foreach(source ${sources})
+  file(STRINGS ${source} tagged REGEX "\\[threads\\]")
+  if(tagged)
+    target_sources(test_threaded PRIVATE ${source})
+  endif()
+endforeach()
 
 # Each cli/*.sh drives the built program, whose path is its argument.
 file(GLOB scripts CONFIGURE_DEPENDS cli/*_test.sh)

@@ -5,9 +5,9 @@ add_library(langspan_cli OBJECT ${sources})
 target_link_libraries(langspan_cli PUBLIC langspan::io)
 
 # The files share most of their headers. As one unit each function is compiled once, and link-time
-# optimisation then spreads that work over the cores.
+# optimisation then spreads that work over the cores, unless a second program would repeat it.
 set_target_properties(langspan_cli PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT LANGSPAN_MPI)
   target_compile_options(langspan_cli PRIVATE $<$<CONFIG:Release>:-flto>)
   target_link_options(langspan_cli INTERFACE $<$<CONFIG:Release>:-flto=auto>)
 endif()

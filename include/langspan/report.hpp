@@ -127,6 +127,7 @@ class Page {
       return {};
     }
     std::vector<const std::pair<const std::string, Findings::Group>*> groups;
+    groups.reserve(findings_.by_rule.size());
     for (const auto& group : findings_.by_rule) {
       groups.push_back(&group);
     }

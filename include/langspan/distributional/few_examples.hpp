@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include <langspan/core/progress.hpp>
 #include <langspan/distributional/collapse.hpp>
 #include <langspan/grammar/parser.hpp>
 #include <langspan/grammar/pumps.hpp>

@@ -35,6 +35,7 @@ namespace detail {
 
 inline std::vector<Tree::Node> ranked_symbols(const Alphabet& alphabet) {
   std::vector<Tree::Node> symbols;
+  symbols.reserve(alphabet.size());
   for (Symbol symbol = 0; symbol < alphabet.size(); ++symbol) {
     symbols.push_back(ranked_symbol(alphabet.name(symbol)));
   }

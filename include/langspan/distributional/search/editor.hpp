@@ -7,6 +7,7 @@
 #include <langspan/distributional/search/alignment.hpp>
 #include <langspan/distributional/search/blocks.hpp>
 #include <langspan/distributional/search/examiner.hpp>
+#include <langspan/distributional/search/guesses.hpp>
 
 namespace langspan::detail::search {
 
