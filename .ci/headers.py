@@ -16,7 +16,7 @@ INCLUDE = Path(__file__).resolve().parents[1] / "include"
 COMPILE = (f"clang++-19 -std=c++20 -Wall -Wextra -Wshadow -Werror -I{INCLUDE} "
            "-Wno-deprecated-declarations "  # see CMakeLists.txt
            "-isystem /usr/include/eigen3 -fpch-instantiate-templates -x c++-header")
-MAY_INCLUDE = {
+MAY_INCLUDE: dict[str, set[str]] = {
     "core": set(),
     "algebra": {"core"},
     "features": {"core"},

@@ -116,7 +116,7 @@ inline Ladder propose_automaton(const Evidence& evidence) {
   const std::vector<std::size_t> shorter = shorter_examples(evidence);
   std::vector<StateSplitter::Table> tables{
       StateMerger(evidence, shorter).run(AutomatonRule::most_states)};
-  if (evidence.symbols <= StateSplitter::most_symbols) {
+  if (evidence.symbols > 0 && evidence.symbols <= StateSplitter::most_symbols) {
     StateSplitter splitter(evidence);
     if (!tables[0].empty() && tables[0].size() <= StateSplitter::most_states * width) {
       tables.push_back(splitter.improve(tables[0]));

@@ -24,6 +24,7 @@ class StateSplitter {
   static constexpr std::size_t most_states = 12;
   static constexpr std::size_t most_symbols = 6;
 
+  /// There must be a symbol, or there would be no move to redirect.
   explicit StateSplitter(const Training& training) : width_(training.symbols + 1) {
     // Each run goes through some examples: the end of a string is a move back to the start.
     std::array<std::vector<std::uint8_t>, runs> texts;
