@@ -44,11 +44,15 @@ TEST_CASE("every way of holding strings gives the numbers of one serial pass", "
   set_thread_count(GENERATE(1U, 3U));
   Random random(1);
   std::vector<std::string> lines(20'000);
+  std::vector<std::u32string> points(lines.size());
+  std::vector<std::vector<std::int64_t>> numbers(lines.size());
   Alphabet alphabet;
   Corpus expected;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     for (std::size_t left = random.below(20); left > 0; --left) {
-      lines[i] += to_utf8(static_cast<char32_t>('a' + random.below(1 + i / 50)));
+      points[i] += static_cast<char32_t>('a' + random.below(1 + i * i / 100'000));
+      lines[i] += to_utf8(points[i].back());
+      numbers[i].push_back((std::int64_t{'b'} - points[i].back()) * (std::int64_t{1} << 40U));
     }
     expected.add(encode(lines[i], alphabet));
   }
@@ -56,6 +60,9 @@ TEST_CASE("every way of holding strings gives the numbers of one serial pass", "
   CHECK(stored.strings == expected);
   CHECK(Sample(std::list(lines.begin(), lines.end())).strings == expected);
   CHECK(Sample(static_cast<const Source&>(stored)).strings == expected);
+
+  CHECK(Sample(points).strings == expected);
+  CHECK(Sample(numbers).strings == expected);
 
   Alphabet known;
   encode("cb", known);

@@ -7,8 +7,7 @@
 #include <memory>
 #include <string>
 
-#include <langspan/core/scan.hpp>
-#include <langspan/core/strings.hpp>
+#include <langspan/core/string_encoder.hpp>
 
 namespace langspan {
 namespace detail {
@@ -124,8 +123,16 @@ class RangeSource final : public detail::MemorySource {
       const auto [symbols, ends] = out.strings.storage();
       symbols.resize(most);
       Symbol* next = symbols.data();
-      for (const auto& string : strings) {
-        for_each_name(string, [&](std::string_view name) { *next++ = out.symbol_of(name, known); });
+      detail::StringEncoder encoder(known, out);
+      for (std::size_t i = 0; i < strings.size(); ++i) {
+        // Each string lies somewhere else on the heap.
+        const auto& later = strings[std::min(i + 8, strings.size() - 1)];
+        const auto ahead =
+            std::as_bytes(std::span(std::ranges::data(later), std::ranges::size(later)));
+        for (std::size_t at = 0; at < std::min<std::size_t>(ahead.size(), 512); at += 64) {
+          __builtin_prefetch(&ahead[at]);
+        }
+        next = encoder.write(strings[i], next);
         ends.push_back(static_cast<std::size_t>(next - symbols.data()));
       }
       symbols.resize(ends.back());
