@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <string>
 
@@ -18,6 +19,16 @@ struct Chunk {
   const Corpus& strings;
   Origins origin;
 };
+
+namespace detail {
+
+/// How much to put in a chunk once so much has been read. The first are small, so that a short
+/// input is still shared among threads, as a slow model needs.
+constexpr std::size_t next_chunk_size(std::size_t so_far, std::size_t most) {
+  return std::clamp(so_far / 4, most / 48, most);
+}
+
+}  // namespace detail
 
 /// Strings that arrive in chunks, so that memory does not grow with their number.
 class Source {

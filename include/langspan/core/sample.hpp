@@ -46,8 +46,8 @@ class Sample final : public detail::MemorySource {
 
   [[nodiscard]] Reader start() const override {
     return [this](detail::MemoryBatch& batch) {
-      for (std::size_t taken = 0;
-           batch.first + batch.count < size() && taken < detail::batch_symbols; ++batch.count) {
+      for (std::size_t taken = 0; batch.first + batch.count < size() && taken < batch.room;
+           ++batch.count) {
         taken += strings[batch.first + batch.count].size() + 1;
       }
       batch.encoder = [this, &batch](const Alphabet& known, detail::Encoded& out) {

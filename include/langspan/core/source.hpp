@@ -12,13 +12,12 @@
 namespace langspan {
 namespace detail {
 
-/// About how many symbols and strings make a batch.
-inline constexpr std::size_t batch_symbols = std::size_t{1} << 16U;
-
 /// A run of strings that its reader has marked out, and how to encode them.
 struct MemoryBatch {
   std::size_t first = 0;
   std::size_t count = 0;
+  /// About how many symbols and strings it should hold.
+  std::size_t room = 0;
   std::function<void(const Alphabet&, Encoded&)> encoder;
   Encoded encoded;
 
@@ -59,16 +58,19 @@ class MemorySource : public Source {
   }
 
  protected:
-  /// Is given a batch with its `first` set, and sets its `count` and `encoder`.
+  /// Is given a batch with its `first` and `room` set, and sets its `count` and `encoder`.
   using Reader = std::function<void(MemoryBatch&)>;
   [[nodiscard]] virtual Reader start() const = 0;
   [[nodiscard]] virtual Tokens tokens() const = 0;
 
  private:
   [[nodiscard]] BatchReader<MemoryBatch> batches() const {
-    return [read = start(), next = std::size_t{0}](MemoryBatch& batch) mutable {
+    return [read = start(), next = std::size_t{0},
+            given = std::size_t{0}](MemoryBatch& batch) mutable {
       batch.first = next;
       batch.count = 0;
+      batch.room = next_chunk_size(given, std::size_t{1} << 16U);
+      given += batch.room;
       read(batch);
       next += batch.count;
       return batch.count > 0;
@@ -115,7 +117,7 @@ class RangeSource final : public detail::MemorySource {
     const auto rest =
         std::span(std::ranges::data(*range_), std::ranges::size(*range_)).subspan(batch.first);
     std::size_t most = 0;
-    while (batch.count < rest.size() && most + batch.count < detail::batch_symbols) {
+    while (batch.count < rest.size() && most + batch.count < batch.room) {
       most += std::ranges::size(rest[batch.count++]);
     }
     batch.encoder = [most, strings = rest.first(batch.count)](const Alphabet& known,
@@ -142,8 +144,7 @@ class RangeSource final : public detail::MemorySource {
   void copy_out(std::ranges::iterator_t<Range>& next, detail::MemoryBatch& batch) const {
     Alphabet names;
     Corpus words;
-    for (; next != std::ranges::end(*range_) &&
-           words.symbols().size() + words.size() < detail::batch_symbols;
+    for (; next != std::ranges::end(*range_) && words.symbols().size() + words.size() < batch.room;
          ++next) {
       for_each_name(*next, [&](std::string_view name) { words.add_symbol(names.intern(name)); });
       words.end_word();

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include <langspan/core/chunks.hpp>
 #include <langspan/core/simd.hpp>
 #include <langspan/io/bytes/byte_reader.hpp>
 #include <langspan/io/text/block.hpp>
@@ -83,10 +84,11 @@ class LineBlocks {
   /// Returns where the last whole line ends, or 0.
   std::size_t read_more(Buffer<char>& text) {
     const std::size_t start = text.size();
-    text.resize(start + block_bytes);
+    text.resize(start + langspan::detail::next_chunk_size(read_so_far_, block_bytes));
     const auto room = std::span(text).subspan(start);
     const std::size_t count = prompt_ ? read_(room) : read_fully(read_, room);
     text.resize(start + count);
+    read_so_far_ += count;
     ended_ = count == 0;
     const std::string_view fresh(room.data(), count);
     if (text.size() > line_limit.most) {
@@ -105,6 +107,7 @@ class LineBlocks {
   bool prompt_;
   std::size_t line_;
   std::string unfinished_;
+  std::size_t read_so_far_ = 0;
   bool ended_ = false;
 };
 
