@@ -144,7 +144,7 @@ std::vector<Job> checking_jobs() {
                     either([](const Model& model, const auto& all) { check(model, all); })});
     jobs.push_back({"check, " + method, source, usual, training, "check MODEL DATA",
                     either([](const Model& model, const auto& all) {
-                      io::write_verdicts(model, as_source(all), discard);
+                      io::write_verdicts(model, all, discard);
                     })});
   };
   for (const char* method : {"auto", "span", "support", "kpca", "hmm"}) {
@@ -157,7 +157,6 @@ std::vector<Job> checking_jobs() {
 }
 
 std::vector<Job> other_jobs() {
-  const auto grammar = [](const Model& model) -> const Mcfg& { return *model.as<Mcfg>(); };
   const std::string cfg = "--method substitutable";
   return {
       {"eval", deliveries, 100'000, "--method auto", "eval MODEL --positive DATA --negative DATA",
@@ -176,12 +175,12 @@ std::vector<Job> other_jobs() {
       {"gram", "proteins", 1000, "", "gram DATA --kernel spectrum:3 --format npy",
        [](const Data& data, const Model&) { gram(data.lines, Spectrum(3)); }},
       {"parse", formulas, 20'000, cfg, "parse MODEL DATA",
-       [=](const Data& data, const Model& model) {
+       [](const Data& data, const Model& model) {
          io::write_derivations(model, data.lines, discard);
        }},
       {"generate", formulas, 100'000, cfg, "generate MODEL -n COUNT",
-       [=](const Data& data, const Model& model) {
-         std::ignore = grammar(model).generate(data.lines.size());
+       [](const Data& data, const Model& model) {
+         std::ignore = model.as<Mcfg>()->generate(data.lines.size());
        }}};
 }
 

@@ -46,10 +46,7 @@ class Sample final : public detail::MemorySource {
 
   [[nodiscard]] Reader start() const override {
     return [this](detail::MemoryBatch& batch) {
-      for (std::size_t taken = 0; batch.first + batch.count < size() && taken < batch.room;
-           ++batch.count) {
-        taken += strings[batch.first + batch.count].size() + 1;
-      }
+      batch.take(size(), [&](std::size_t i) { return strings[i].size(); });
       batch.encoder = [this, &batch](const Alphabet& known, detail::Encoded& out) {
         detail::translate(strings, alphabet, batch.first, batch.count, known, out);
       };

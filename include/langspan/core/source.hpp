@@ -21,6 +21,16 @@ struct MemoryBatch {
   std::function<void(const Alphabet&, Encoded&)> encoder;
   Encoded encoded;
 
+  /// Takes strings from `first` on, of `total`, until there is no room. Returns their sizes' sum.
+  template <std::invocable<std::size_t> SizeOf>
+  std::size_t take(std::size_t total, SizeOf size_of) {
+    std::size_t symbols = 0;
+    for (; first + count < total && symbols + count < room; ++count) {
+      symbols += size_of(first + count);
+    }
+    return symbols;
+  }
+
   Encoded& encode(const Alphabet& known) {
     encoded.strings.clear();
     encoded.fresh = {};
@@ -114,14 +124,11 @@ class RangeSource final : public detail::MemorySource {
   }
 
   void mark_out(detail::MemoryBatch& batch) const {
-    const auto rest =
-        std::span(std::ranges::data(*range_), std::ranges::size(*range_)).subspan(batch.first);
-    std::size_t most = 0;
-    while (batch.count < rest.size() && most + batch.count < batch.room) {
-      most += std::ranges::size(rest[batch.count++]);
-    }
-    batch.encoder = [most, strings = rest.first(batch.count)](const Alphabet& known,
-                                                              detail::Encoded& out) {
+    const std::span all(std::ranges::data(*range_), std::ranges::size(*range_));
+    const std::size_t most =
+        batch.take(all.size(), [&](std::size_t i) { return std::ranges::size(all[i]); });
+    batch.encoder = [most, strings = all.subspan(batch.first, batch.count)](const Alphabet& known,
+                                                                            detail::Encoded& out) {
       const auto [symbols, ends] = out.strings.storage();
       symbols.resize(most);
       Symbol* next = symbols.data();

@@ -56,7 +56,8 @@ class StringEncoder {
     for (const char character : text) {
       const auto byte = static_cast<unsigned char>(character);
       bytes |= byte;
-      all |= * next++ = symbols[byte];
+      all |= symbols[byte];
+      *next++ = symbols[byte];
     }
     return all != no_symbol && bytes < 128;
   }

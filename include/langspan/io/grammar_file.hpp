@@ -17,7 +17,10 @@ inline SavedModel read_grammar(const std::string& path, std::optional<Tokens> to
   detail::Lines lines(file.open(), file.name());
   std::string text;
   while (const auto line = lines.next_whole(detail::Spaces::keep)) {
-    detail::require_at(lines.here(), grammar_text_limit, text.append(*line).size());
+    text += *line;
+    if (text.size() > grammar_text_limit.most) {
+      detail::require_at(lines.here(), grammar_text_limit, text.size());
+    }
     text += '\n';
   }
   try {

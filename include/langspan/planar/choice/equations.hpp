@@ -36,13 +36,7 @@ class SmallPlane {
     Terms terms;
     algebra::IntegerVector vector;
     for (std::size_t i = 0; i < training.size() && basis_.size() < levels_.size(); ++i) {
-      terms.clear();
-      features(i, terms);
-      terms.push_back({static_cast<algebra::Column>(levels_.size() - 1), 1});
-      vector.resize(terms.size());
-      for (std::size_t j = 0; j < terms.size(); ++j) {
-        vector[j] = {terms[j].column, terms[j].value};
-      }
+      read_vector(features, i, terms, vector);
       // Elimination is slower than testing equations, which are worth finding once it idles.
       const bool fresh = !(settled && settled->hold_for(vector)) && echelon.insert(vector);
       if (fresh) {
@@ -63,6 +57,18 @@ class SmallPlane {
     if (basis_.size() < levels_.size()) {
       equations_ = shortened(space_);
       find_lone(mixture);
+    }
+  }
+
+  /// Sets `vector` to that of example i, with the constant. `terms` is scratch space.
+  void read_vector(const Features& features, std::size_t i, Terms& terms,
+                   algebra::IntegerVector& vector) const {
+    terms.clear();
+    features(i, terms);
+    terms.push_back({static_cast<algebra::Column>(levels_.size() - 1), 1});
+    vector.resize(terms.size());
+    for (std::size_t j = 0; j < terms.size(); ++j) {
+      vector[j] = {terms[j].column, terms[j].value};
     }
   }
 

@@ -14,8 +14,7 @@ namespace langspan::choice {
 /// Few examples are needed to fix a lattice, so only those that break a congruence are inserted.
 inline std::vector<algebra::Congruence> all_congruences(const Training& training,
                                                         const SmallPlane& plane,
-                                                        const SmallPlane::Features& features,
-                                                        std::size_t width) {
+                                                        const SmallPlane::Features& features) {
   algebra::IntegerLattice lattice;
   for (const algebra::IntegerVector& row : plane.basis()) {
     lattice.insert(row);
@@ -24,13 +23,7 @@ inline std::vector<algebra::Congruence> all_congruences(const Training& training
   SmallPlane::Terms terms;
   algebra::IntegerVector vector;
   for (std::size_t i = 0; i < training.size() && !congruences.empty(); ++i) {
-    terms.clear();
-    features(i, terms);
-    vector.clear();
-    for (const auto [column, count] : terms) {
-      vector.push_back({column, count});
-    }
-    vector.push_back({static_cast<algebra::Column>(width), 1});
+    plane.read_vector(features, i, terms, vector);
     if (!std::ranges::all_of(congruences, [&](const auto& c) { return c.holds_for(vector); })) {
       lattice.insert(vector);
       congruences = lattice.congruences();
@@ -48,7 +41,7 @@ inline std::vector<Count> likely_congruences(const Training& training, const Sma
       static_cast<double>(training.total) - static_cast<double>(plane.basis().size());
   const auto used = std::ssize(support) - std::ranges::count(support, 0U);
   std::vector<Count> found;
-  for (const auto& [terms, modulus] : all_congruences(training, plane, features, support.size())) {
+  for (const auto& [terms, modulus] : all_congruences(training, plane, features)) {
     auto count = as_count(terms, support.size());
     if (!count || modulus > largest_modulus) {
       continue;

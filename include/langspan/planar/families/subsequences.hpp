@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include <langspan/features/feature_map.hpp>
 #include <langspan/planar/families/congruences.hpp>
 
 namespace langspan::choice {
@@ -95,9 +96,7 @@ class PairCountRule final : public Rule {
   }
 
   [[nodiscard]] std::string label(const Term& term, const Names& names) const {
-    return term.symbols.size() == 1 ? '#' + names(term.symbols[0])
-                                    : "#(" + names(term.symbols[0]) + (gapped_ ? ".." : " ") +
-                                          names(term.symbols[1]) + ')';
+    return count_label(names.each(term.symbols), gapped_ ? ".." : " ");
   }
 
   std::vector<Term> terms_;
@@ -151,7 +150,7 @@ inline Ladder propose_pair_counts(const Evidence& evidence, bool gapped) {
   const SmallPlane::Features features = pair_counts(evidence, gapped);
   const SmallPlane plane(evidence, levels, features);
   Offer offer{.lone = plane.lone()};
-  const auto add = [&](const Count& count, std::int64_t modulus) {
+  const auto add = [&](const Count& count) {
     const Word& columns = count.form.symbols;
     if (columns.size() > PairCountRule::most_terms || columns[0] >= n * n) {
       return;
@@ -161,18 +160,19 @@ inline Ladder propose_pair_counts(const Evidence& evidence, bool gapped) {
       terms.push_back({.symbols = column < n * n ? Word{column / n, column % n} : Word{column % n},
                        .weight = count.form.weight(column)});
     }
+    const std::int64_t modulus = count.test == Test::congruent ? count.modulus : 0;
     offer.rules.push_back(
         std::make_shared<PairCountRule>(std::move(terms), count.constant, modulus, gapped));
   };
   for (const algebra::IntegerVector& equation : plane.equations()) {
     if (const auto count = as_count(equation, levels.size()); count && equation.size() > 1) {
-      add(*count, 0);
+      add(*count);
     }
   }
   if (!gapped) {
     for (const Count& count : likely_congruences(evidence, plane, features,
                                                  support_of(evidence, features, levels.size()))) {
-      add(count, count.modulus);
+      add(count);
     }
   }
   return {offer};

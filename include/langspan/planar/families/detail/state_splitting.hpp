@@ -49,21 +49,21 @@ class StateSplitter {
   Table improve(Table table) {
     std::ranges::replace(table, nowhere, 0U);
     double least = cost(table);
-    // Some moves can only be put right together, so the search goes on from shaken copies.
     const std::size_t allowed = steps_ + most_steps;
-    descend(table, least, allowed);
-    for (int failures = 0; failures < 5 && steps_ < allowed; ++failures) {
+    least = descend(table, least, allowed);
+    // Some moves can only be put right together, so the search goes on from shaken copies.
+    for (int failures = 0; failures < 5 && steps_ < allowed;) {
       Table shaken = table;
       for (int move = 0; move < 3; ++move) {
         const std::vector<Table> near = neighbours(shaken);
         shaken = near[random_.below(near.size())];
       }
-      double price = cost(shaken);
-      descend(shaken, price, allowed);
-      if (price < least - 1e-6) {
+      if (const double price = descend(shaken, cost(shaken), allowed); price < least - 1e-6) {
         table = std::move(shaken);
         least = price;
-        failures = -1;
+        failures = 0;
+      } else {
+        ++failures;
       }
     }
     return table;
@@ -109,7 +109,8 @@ class StateSplitter {
   static constexpr std::size_t run_length = 800;
 
   /// Takes the best of the first few improvements that it comes upon, while there are any.
-  void descend(Table& table, double& least, std::size_t allowed) {
+  /// `least` is the table's cost; returns the new one.
+  double descend(Table& table, double least, std::size_t allowed) {
     constexpr std::size_t enough = 60;
     for (bool improved = true; improved && steps_ < allowed;) {
       improved = false;
@@ -124,6 +125,7 @@ class StateSplitter {
       }
       table = reachable_part(table);
     }
+    return least;
   }
 
   [[nodiscard]] std::vector<Table> neighbours(const Table& table) const {
