@@ -6,6 +6,8 @@ option(LANGSPAN_IO "Provide langspan::io, which needs the file-format libraries"
        ${PROJECT_IS_TOP_LEVEL})
 option(LANGSPAN_BENCHMARKS "Build the benchmarks, which need their peers" OFF)
 option(LANGSPAN_MPI "Build langspan-mpi" OFF)
+option(LANGSPAN_UNITY "Compile each target as one unit: quicker from scratch, slower after an edit"
+       ON)
 option(LANGSPAN_WERROR "Treat warnings as errors" OFF)
 
 include(GNUInstallDirs)
@@ -29,6 +31,9 @@ if(PROJECT_IS_TOP_LEVEL)
     add_subdirectory(tests)
   endif()
   add_subdirectory(examples)
+  if(LANGSPAN_IO)
+    add_subdirectory(cli)
+  endif()
   if(LANGSPAN_BENCHMARKS)
     add_subdirectory(benchmarks)
   endif()

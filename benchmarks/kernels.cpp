@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
-#include <langspan/features/kernel_expressions.hpp>
-#include <langspan/planar/kernel_pca.hpp>
+#include <langspan/hulls/kernel_pca.hpp>
+#include <langspan/kernels/kernel_expressions.hpp>
 
 #include "timing.hpp"
 

@@ -12,9 +12,9 @@
 #include <langspan/baselines/pcfg.hpp>
 #include <langspan/baselines/table1.hpp>
 #include <langspan/core/check.hpp>
-#include <langspan/features/kernel_expressions.hpp>
-#include <langspan/planar/kernel_pca.hpp>
-#include <langspan/planar/span.hpp>
+#include <langspan/hulls/kernel_pca.hpp>
+#include <langspan/hulls/span.hpp>
+#include <langspan/kernels/kernel_expressions.hpp>
 
 namespace {
 

@@ -21,3 +21,21 @@ if(LANGSPAN_IO)
   set_target_properties(langspan_io PROPERTIES EXPORT_NAME io)
   target_link_libraries(langspan_io INTERFACE langspan_headers ${langspan_io_libraries})
 endif()
+
+# The same headers, with the code that is slow to compile built once; see core/config.hpp.
+file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.cpp)
+add_library(langspan_compiled STATIC ${sources})
+add_library(langspan::compiled ALIAS langspan_compiled)
+set_target_properties(langspan_compiled PROPERTIES
+  EXPORT_NAME compiled POSITION_INDEPENDENT_CODE ON
+  UNITY_BUILD ${LANGSPAN_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+target_compile_definitions(langspan_compiled PUBLIC LANGSPAN_COMPILED)
+target_link_libraries(langspan_compiled PUBLIC langspan_headers)
+if(LANGSPAN_IO)
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/io/*.cpp)
+  target_sources(langspan_compiled PRIVATE ${sources})
+  target_link_libraries(langspan_compiled PUBLIC langspan_io)
+endif()
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set_target_properties(langspan_compiled PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

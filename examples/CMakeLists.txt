@@ -1,7 +1,3 @@
-if(LANGSPAN_IO)
-  add_subdirectory(cli)
-endif()
-
 # Each example program is also a test: it exits with 0 if it learned what it says.
 if(BUILD_TESTING)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
@@ -9,7 +5,7 @@ if(BUILD_TESTING)
     cmake_path(GET source STEM name)
     add_executable(example_${name} ${source})
     target_compile_options(example_${name} PRIVATE -O0)
-    target_link_libraries(example_${name} PRIVATE langspan::langspan)
+    target_link_libraries(example_${name} PRIVATE langspan::compiled)
     add_test(NAME example_${name} COMMAND example_${name})
   endforeach()
 endif()

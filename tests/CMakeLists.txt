@@ -16,7 +16,7 @@ function(add_test_program name)
   set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_compile_definitions(${name} PRIVATE _GLIBCXX_ASSERTIONS)
-  target_link_libraries(${name} PRIVATE catch_main langspan::io)
+  target_link_libraries(${name} PRIVATE catch_main langspan::compiled)
 endfunction()
 
 # One for each folder that holds *_test.cpp files.
@@ -55,14 +55,14 @@ add_custom_command(OUTPUT doc_snippets.cpp DEPENDS ${snippets} ${pages}
   COMMAND Python3::Interpreter ${snippets} write doc_snippets.cpp)
 add_executable(doc_snippets ${CMAKE_CURRENT_BINARY_DIR}/doc_snippets.cpp)
 target_compile_options(doc_snippets PRIVATE -O0 -Wno-unused -Wno-shadow)
-target_link_libraries(doc_snippets PRIVATE langspan::io)
+target_link_libraries(doc_snippets PRIVATE langspan::compiled)
 add_test(NAME docs COMMAND Python3::Interpreter ${snippets} run $<TARGET_FILE_DIR:langspan>)
 
 # Built by scripts/fuzz, with clang. It runs for seconds in CI, so optimising would not pay.
 add_executable(fuzz EXCLUDE_FROM_ALL fuzz/fuzz.cpp)
 target_include_directories(fuzz PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(fuzz PRIVATE _GLIBCXX_ASSERTIONS)
-target_link_libraries(fuzz PRIVATE langspan::io)
+target_link_libraries(fuzz PRIVATE langspan::compiled)
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
   target_compile_options(fuzz PRIVATE ${sanitizers} -gline-tables-only)

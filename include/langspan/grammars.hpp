@@ -6,5 +6,5 @@
 #include <langspan/distributional/congruential.hpp>
 #include <langspan/distributional/congruential_tree.hpp>
 #include <langspan/distributional/substitutable_mcfg.hpp>
-#include <langspan/grammar/export.hpp>
-#include <langspan/grammar/prune.hpp>
+#include <langspan/grammar/notation/export.hpp>
+#include <langspan/grammar/reduction/prune.hpp>

@@ -4,6 +4,6 @@
 // which do not use them do not wait for Eigen to compile.
 
 #include <langspan/core/check.hpp>
-#include <langspan/features/gram.hpp>
-#include <langspan/features/kernel_expressions.hpp>
-#include <langspan/planar/kernel_pca.hpp>
+#include <langspan/hulls/kernel_pca.hpp>
+#include <langspan/kernels/gram.hpp>
+#include <langspan/kernels/kernel_expressions.hpp>

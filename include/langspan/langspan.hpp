@@ -5,12 +5,12 @@
 
 #include <langspan/baselines/hmm.hpp>
 #include <langspan/baselines/pcfg.hpp>
-#include <langspan/features/kernel_names.hpp>
-#include <langspan/features/views.hpp>
 #include <langspan/grammars.hpp>
-#include <langspan/planar/bounds.hpp>
-#include <langspan/planar/lattice.hpp>
-#include <langspan/planar/learn.hpp>
-#include <langspan/planar/merge.hpp>
-#include <langspan/planar/support.hpp>
+#include <langspan/hulls/bounds.hpp>
+#include <langspan/hulls/lattice.hpp>
+#include <langspan/hulls/support.hpp>
+#include <langspan/maps/kernel_names.hpp>
 #include <langspan/planes.hpp>
+#include <langspan/selection/learn.hpp>
+#include <langspan/selection/merge.hpp>
+#include <langspan/views/views.hpp>

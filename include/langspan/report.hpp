@@ -5,7 +5,7 @@
 #include <ostream>
 #include <sstream>
 
-#include <langspan/planar/kernel_pca.hpp>
+#include <langspan/hulls/kernel_pca.hpp>
 #include <langspan/report/charts.hpp>
 #include <langspan/report/style.hpp>
 #include <langspan/report/subject.hpp>

@@ -1,7 +1,7 @@
-#include <langspan/features/kernel_names.hpp>
-#include <langspan/features/views.hpp>
-#include <langspan/planar/bounds.hpp>
-#include <langspan/planar/lattice.hpp>
+#include <langspan/hulls/bounds.hpp>
+#include <langspan/hulls/lattice.hpp>
+#include <langspan/maps/kernel_names.hpp>
+#include <langspan/views/views.hpp>
 
 #include "auto/support.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <langspan/core/sample.hpp>
 #include <langspan/io/codecs/constraint_model.hpp>
-#include <langspan/planar/merge.hpp>
+#include <langspan/selection/merge.hpp>
 
 #include "auto/support.hpp"
 

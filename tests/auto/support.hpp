@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <langspan/core/check.hpp>
-#include <langspan/planar/learn.hpp>
+#include <langspan/selection/learn.hpp>
 
 #include "support/catch.hpp"
 #include "support/strings.hpp"

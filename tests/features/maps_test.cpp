@@ -1,9 +1,9 @@
 #include <map>
 
 #include <langspan/core/strings.hpp>
-#include <langspan/features/dense/layout.hpp>
-#include <langspan/features/kernel.hpp>
-#include <langspan/features/kernel_names.hpp>
+#include <langspan/maps/detail/layout.hpp>
+#include <langspan/maps/kernel.hpp>
+#include <langspan/maps/kernel_names.hpp>
 
 #include "support/catch.hpp"
 #include "support/strings.hpp"

@@ -7,10 +7,10 @@
 #include <sstream>
 
 #include <langspan/core/random.hpp>
-#include <langspan/features/kernel_expressions.hpp>
-#include <langspan/grammar/grammar.hpp>
-#include <langspan/grammar/tree_grammar.hpp>
+#include <langspan/grammar/types/grammar.hpp>
+#include <langspan/grammar/types/tree_grammar.hpp>
 #include <langspan/io.hpp>
+#include <langspan/kernels/kernel_expressions.hpp>
 
 #include "support/temporary.hpp"
 

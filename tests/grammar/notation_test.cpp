@@ -1,4 +1,4 @@
-#include <langspan/grammar/export.hpp>
+#include <langspan/grammar/notation/export.hpp>
 #include <langspan/io/codecs/grammar.hpp>
 #include <langspan/io/model_format.hpp>
 

@@ -1,4 +1,4 @@
-#include <langspan/grammar/grammar.hpp>
+#include <langspan/grammar/types/grammar.hpp>
 
 #include "grammar/slow_grammar.hpp"
 #include "support/catch.hpp"

@@ -1,4 +1,4 @@
-#include <langspan/grammar/prune.hpp>
+#include <langspan/grammar/reduction/prune.hpp>
 
 #include "grammar/slow_grammar.hpp"
 #include "support/catch.hpp"

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include <langspan/grammar/grammar.hpp>
+#include <langspan/grammar/types/grammar.hpp>
 
 namespace langspan::testing {
 

@@ -2,8 +2,8 @@
 #include <string>
 #include <vector>
 
-#include <langspan/features/gram.hpp>
-#include <langspan/features/kernel_expressions.hpp>
+#include <langspan/kernels/gram.hpp>
+#include <langspan/kernels/kernel_expressions.hpp>
 
 #include "support/catch.hpp"
 #include "support/strings.hpp"

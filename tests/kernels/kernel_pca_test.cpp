@@ -3,8 +3,8 @@
 
 #include <langspan/baselines/table1.hpp>
 #include <langspan/core/check.hpp>
-#include <langspan/features/kernel_expressions.hpp>
-#include <langspan/planar/kernel_pca.hpp>
+#include <langspan/hulls/kernel_pca.hpp>
+#include <langspan/kernels/kernel_expressions.hpp>
 
 #include "support/catch.hpp"
 #include "support/strings.hpp"

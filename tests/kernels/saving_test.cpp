@@ -1,11 +1,11 @@
 #include <array>
 #include <sstream>
 
+#include <langspan/hulls/kernel_pca.hpp>
 #include <langspan/io/codecs/baselines.hpp>
 #include <langspan/io/codecs/kernel_pca.hpp>
 #include <langspan/io/codecs/support.hpp>
 #include <langspan/io/model_format.hpp>
-#include <langspan/planar/kernel_pca.hpp>
 
 #include "support/catch.hpp"
 #include "support/strings.hpp"

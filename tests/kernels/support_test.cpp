@@ -2,8 +2,8 @@
 #include <sstream>
 
 #include <langspan/core/sample.hpp>
-#include <langspan/features/kernel_names.hpp>
-#include <langspan/planar/support.hpp>
+#include <langspan/hulls/support.hpp>
+#include <langspan/maps/kernel_names.hpp>
 
 #include "support/catch.hpp"
 #include "support/strings.hpp"

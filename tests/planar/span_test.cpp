@@ -1,9 +1,9 @@
 #include <langspan/baselines/table1.hpp>
 #include <langspan/core/sample.hpp>
-#include <langspan/features/kernel_names.hpp>
-#include <langspan/planar/dual_plane.hpp>
-#include <langspan/planar/plane_operations.hpp>
-#include <langspan/planar/sample_size.hpp>
+#include <langspan/hulls/dual_plane.hpp>
+#include <langspan/hulls/plane_operations.hpp>
+#include <langspan/hulls/sample_size.hpp>
+#include <langspan/maps/kernel_names.hpp>
 
 #include "support/catch.hpp"
 #include "support/slow_span.hpp"

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include <langspan/grammar/grammar.hpp>
+#include <langspan/grammar/types/grammar.hpp>
 
 namespace langspan::testing {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include <langspan/core/strings.hpp>
-#include <langspan/planar/feature_index.hpp>
+#include <langspan/hulls/detail/feature_index.hpp>
 
 namespace langspan::testing {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include <langspan/algebra/prime_field.hpp>
-#include <langspan/core/simd.hpp>
+#include <langspan/core/detail/simd.hpp>
 
 namespace langspan::algebra {
 

@@ -12,15 +12,6 @@
 
 namespace langspan {
 
-namespace detail {
-
-inline std::size_t first_unknown(WordView word, std::size_t known) {
-  return static_cast<std::size_t>(
-      std::ranges::find_if(word, [&](Symbol symbol) { return symbol >= known; }) - word.begin());
-}
-
-}  // namespace detail
-
 /// 1 or 0 for each word, whose `alphabet` extends the language's.
 inline std::vector<std::uint8_t> verdicts(const Language& language, const Corpus& words,
                                           const Alphabet& alphabet) {
@@ -33,9 +24,11 @@ inline std::vector<std::uint8_t> verdicts(const Language& language, const Corpus
   Corpus familiar;
   std::vector<std::size_t> places;
   for (std::size_t i = 0; i < words.size(); ++i) {
-    if (detail::first_unknown(words[i], known) == words[i].size()) {
+    if (language.knows(words[i])) {
       familiar.add(words[i]);
       places.push_back(i);
+    } else {
+      accepted[i] = language.against_unseen({words[i], alphabet}) ? 0 : 1;
     }
   }
   std::vector<std::uint8_t> found(places.size());
@@ -48,9 +41,8 @@ inline std::vector<std::uint8_t> verdicts(const Language& language, const Corpus
 
 /// The reason for a rejected text, whose alphabet extends the language's.
 inline Rejection why_not(const Language& language, const Text& text) {
-  const std::size_t unknown = detail::first_unknown(text, language.alphabet().size());
-  return unknown < text.size() ? Rejection::unknown_symbol(text.name(unknown), unknown)
-                               : language.why_not(text);
+  auto unseen = language.knows(text) ? std::nullopt : language.against_unseen(text);
+  return unseen ? std::move(*unseen) : language.why_not(text);
 }
 
 struct Totals {

@@ -8,56 +8,65 @@
 #include <ostream>
 #include <span>
 #include <string>
+#include <vector>
 
 #include <langspan/core/corpus.hpp>
-#include <langspan/core/quote.hpp>
+#include <langspan/core/monitor.hpp>
 #include <langspan/core/strings.hpp>
 
 namespace langspan {
 
-/// Why a string is not in a language.
-struct Rejection {
-  /// What is broken, in the same words for every string that breaks it.
-  std::string rule;
-  /// How this string breaks it; may be empty.
-  std::string detail{};
-  /// The index of the symbol where it breaks, if there is such a place.
-  std::optional<std::size_t> position{};
-  /// Where there is none, the symbols that the rule is about.
-  Word symbols{};
-
-  [[nodiscard]] std::string message() const { return detail.empty() ? rule : rule + "; " + detail; }
-
-  static Rejection unknown_symbol(std::string_view name, std::size_t position) {
-    return {.rule = "symbol " + quote(name) + " never occurs in the examples",
-            .detail = "found at position " + std::to_string(position + 1),
-            .position = position};
-  }
-
-  friend std::ostream& operator<<(std::ostream& out, const Rejection& rejection) {
-    return out << rejection.message();
-  }
-};
-
 /// The questions that every model answers. All members are safe to call from several threads.
 class Language {
+  /// Calls `ask` with the string as a text whose alphabet extends this one.
+  template <StringLike String, std::invocable<const Text&> Question>
+  auto ask_about(String& string, Question ask) const {
+    const Alphabet* names = &alphabet();
+    std::unique_ptr<Alphabet> wider;
+    Word word;
+    word.reserve(64);
+    for_each_name(string, [&](std::string_view name) {
+      const Symbol symbol = names->find(name);
+      if (symbol == no_symbol && !wider) {
+        wider = std::make_unique<Alphabet>(*names);
+        names = wider.get();
+      }
+      word.push_back(symbol == no_symbol ? wider->intern(name) : symbol);
+    });
+    return ask(Text(word, *names));
+  }
+
  public:
   virtual ~Language() = default;
 
   template <StringLike String>
   [[nodiscard]] bool accepts(String&& string) const {
-    Word word;
-    return !look_up(string, word) && contains(word);
+    return ask_about(string, [&](const Text& text) { return admits(text); });
   }
 
   /// Empty if the string is accepted.
   template <StringLike String>
   [[nodiscard]] std::optional<Rejection> explain(String&& string) const {
-    Word word;
-    if (auto unknown = look_up(string, word)) {
-      return unknown;
-    }
-    return contains(word) ? std::nullopt : std::optional(why_not(word));
+    return ask_about(string, [&](const Text& text) { return reason_against(text); });
+  }
+
+  /// Every rule that the string breaks; the first is the one that `explain` gives.
+  template <StringLike String>
+  [[nodiscard]] std::vector<Rejection> explain_all(String&& string) const {
+    return ask_about(string, [&](const Text& text) { return violations(text); });
+  }
+
+  /// Takes the string as unfinished. Empty unless the model can tell that no accepted string
+  /// starts so.
+  template <StringLike String>
+  [[nodiscard]] std::optional<Rejection> explain_open(String&& prefix) const {
+    return ask_about(prefix, [&](const Text& text) { return dead_end(text); });
+  }
+
+  /// Higher is stranger.
+  template <StringLike String>
+  [[nodiscard]] double score(String&& string) const {
+    return ask_about(string, [&](const Text& text) { return strangeness(text); });
   }
 
   friend std::ostream& operator<<(std::ostream& out, const Language& language) {
@@ -69,6 +78,9 @@ class Language {
 
   /// What was learned, in whole lines.
   virtual void print(std::ostream& out) const = 0;
+
+  /// How many examples can be read from the model once it is saved.
+  [[nodiscard]] virtual std::size_t examples_held() const { return 0; }
 
   // The words given to the next three hold only symbols of `alphabet()`.
 
@@ -84,28 +96,59 @@ class Language {
   /// Only for a word that is rejected.
   [[nodiscard]] virtual Rejection why_not(WordView word) const = 0;
 
+  // The texts given to the rest have an alphabet that extends `alphabet()`.
+
+  /// The verdict on a text that holds a symbol outside `alphabet()`; empty if it is accepted.
+  [[nodiscard]] virtual std::optional<Rejection> against_unseen(const Text& text) const {
+    return first_unknown_symbol(text, alphabet().size());
+  }
+
+  [[nodiscard]] virtual std::vector<Rejection> violations(const Text& text) const {
+    auto reason = reason_against(text);
+    return reason ? std::vector{std::move(*reason)} : std::vector<Rejection>{};
+  }
+
+  /// Why no accepted string starts with the text. When unsure, it is empty.
+  [[nodiscard]] virtual std::optional<Rejection> dead_end(const Text& prefix) const {
+    return first_unknown_symbol(prefix, alphabet().size());
+  }
+
+  /// Never NaN, but it may be infinite.
+  [[nodiscard]] virtual double strangeness(const Text& text) const { return admits(text) ? 0 : 1; }
+
+  /// Sets `scores[i]` for each word, on the calling thread.
+  virtual void strangeness_each(const Corpus& words, const Alphabet& names,
+                                std::span<double> scores) const {
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      scores[i] = strangeness({words[i], names});
+    }
+  }
+
+  /// Null if the language has no better way than to ask `dead_end` about each prefix.
+  [[nodiscard]] virtual std::unique_ptr<Monitor> monitor() const { return nullptr; }
+
+  [[nodiscard]] bool knows(WordView word) const {
+    const std::size_t known = alphabet().size();
+    return std::ranges::all_of(word, [&](Symbol symbol) { return symbol < known; });
+  }
+
+  [[nodiscard]] bool admits(const Text& text) const {
+    return knows(text) ? contains(text) : !against_unseen(text);
+  }
+
+  [[nodiscard]] std::optional<Rejection> reason_against(const Text& text) const {
+    if (!knows(text)) {
+      return against_unseen(text);
+    }
+    return contains(text) ? std::nullopt : std::optional(why_not(text));
+  }
+
  protected:
   Language() = default;
   Language(const Language&) = default;
   Language(Language&&) = default;
   Language& operator=(const Language&) = default;
   Language& operator=(Language&&) = default;
-
- private:
-  template <StringLike String>
-  std::optional<Rejection> look_up(String& string, Word& word) const {
-    const Alphabet& known = alphabet();
-    std::optional<Rejection> unknown;
-    word.reserve(64);
-    for_each_name(string, [&](std::string_view name) {
-      const Symbol symbol = known.find(name);
-      if (symbol == no_symbol && !unknown) {
-        unknown = Rejection::unknown_symbol(name, word.size());
-      }
-      word.push_back(symbol);
-    });
-    return unknown;
-  }
 };
 
 /// Any language, as a value that is cheap to copy.
@@ -128,6 +171,24 @@ class Model final : public Language {
     held_->contains_each(words, accepted);
   }
   [[nodiscard]] Rejection why_not(WordView word) const override { return held_->why_not(word); }
+  [[nodiscard]] std::size_t examples_held() const override { return held_->examples_held(); }
+  [[nodiscard]] std::optional<Rejection> against_unseen(const Text& text) const override {
+    return held_->against_unseen(text);
+  }
+  [[nodiscard]] std::vector<Rejection> violations(const Text& text) const override {
+    return held_->violations(text);
+  }
+  [[nodiscard]] std::optional<Rejection> dead_end(const Text& prefix) const override {
+    return held_->dead_end(prefix);
+  }
+  [[nodiscard]] double strangeness(const Text& text) const override {
+    return held_->strangeness(text);
+  }
+  void strangeness_each(const Corpus& words, const Alphabet& names,
+                        std::span<double> scores) const override {
+    held_->strangeness_each(words, names, scores);
+  }
+  [[nodiscard]] std::unique_ptr<Monitor> monitor() const override { return held_->monitor(); }
 
  private:
   std::shared_ptr<const Language> held_;

@@ -7,7 +7,7 @@
 #include <memory>
 #include <string>
 
-#include <langspan/core/string_encoder.hpp>
+#include <langspan/core/detail/string_encoder.hpp>
 
 namespace langspan {
 namespace detail {

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include <langspan/distributional/congruence_table.hpp>
+#include <langspan/distributional/detail/congruence_table.hpp>
 #include <langspan/distributional/engine.hpp>
 #include <langspan/distributional/oracle_learner.hpp>
 #include <langspan/distributional/search/rule_search.hpp>

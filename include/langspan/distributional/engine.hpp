@@ -11,9 +11,9 @@
 #include <span>
 #include <vector>
 
-#include <langspan/distributional/piece_table.hpp>
-#include <langspan/grammar/disjoint_sets.hpp>
-#include <langspan/grammar/simplify.hpp>
+#include <langspan/distributional/detail/piece_table.hpp>
+#include <langspan/grammar/detail/disjoint_sets.hpp>
+#include <langspan/grammar/reduction/detail/simplify.hpp>
 
 namespace langspan {
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include <langspan/core/sample.hpp>
-#include <langspan/grammar/grammar.hpp>
+#include <langspan/grammar/types/grammar.hpp>
 
 namespace langspan {
 

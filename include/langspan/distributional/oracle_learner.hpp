@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include <langspan/distributional/dialogue.hpp>
-#include <langspan/distributional/needless_rules.hpp>
+#include <langspan/distributional/detail/dialogue.hpp>
+#include <langspan/distributional/detail/needless_rules.hpp>
 
 namespace langspan::detail {
 

@@ -7,8 +7,8 @@
 #include <functional>
 #include <vector>
 
-#include <langspan/distributional/congruence_table.hpp>
-#include <langspan/grammar/tree_grammar.hpp>
+#include <langspan/distributional/detail/congruence_table.hpp>
+#include <langspan/grammar/types/tree_grammar.hpp>
 
 namespace langspan::detail {
 

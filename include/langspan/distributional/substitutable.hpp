@@ -10,13 +10,13 @@
 #include <optional>
 #include <utility>
 
-#include <langspan/distributional/absorption.hpp>
-#include <langspan/distributional/few_examples.hpp>
-#include <langspan/distributional/lost_order.hpp>
+#include <langspan/distributional/detail/absorption.hpp>
+#include <langspan/distributional/detail/few_examples.hpp>
+#include <langspan/distributional/detail/lost_order.hpp>
+#include <langspan/distributional/detail/primes.hpp>
+#include <langspan/distributional/detail/tilings.hpp>
 #include <langspan/distributional/online.hpp>
-#include <langspan/distributional/primes.hpp>
-#include <langspan/distributional/tilings.hpp>
-#include <langspan/grammar/reduce.hpp>
+#include <langspan/grammar/reduction/reduce.hpp>
 
 namespace langspan {
 

@@ -11,7 +11,7 @@
 
 #include <langspan/core/alphabet.hpp>
 #include <langspan/core/quote.hpp>
-#include <langspan/grammar/groups.hpp>
+#include <langspan/grammar/detail/groups.hpp>
 
 namespace langspan {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include <langspan/core/check.hpp>
-#include <langspan/grammar/tree_grammar.hpp>
+#include <langspan/grammar/types/tree_grammar.hpp>
 
 namespace langspan::io {
 

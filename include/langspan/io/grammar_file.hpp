@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include <langspan/grammar/grammar.hpp>
+#include <langspan/grammar/types/grammar.hpp>
 #include <langspan/io/bytes/input_file.hpp>
 #include <langspan/io/saved_model.hpp>
 #include <langspan/io/text/lines.hpp>

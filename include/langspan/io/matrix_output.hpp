@@ -12,10 +12,10 @@
 #include <string_view>
 #include <vector>
 
-#include <langspan/features/gram.hpp>
+#include <langspan/hulls/pca_plane.hpp>
 #include <langspan/io/options.hpp>
 #include <langspan/io/output_file.hpp>
-#include <langspan/planar/pca_plane.hpp>
+#include <langspan/kernels/gram.hpp>
 
 namespace langspan::io {
 

@@ -6,13 +6,13 @@
 #include <optional>
 #include <sstream>
 
-#include <langspan/features/any_kernel.hpp>
-#include <langspan/grammar/grammar.hpp>
-#include <langspan/grammar/tree_grammar.hpp>
-#include <langspan/planar/constraint_model.hpp>
-#include <langspan/planar/pca_plane.hpp>
-#include <langspan/planar/span.hpp>
+#include <langspan/grammar/types/grammar.hpp>
+#include <langspan/grammar/types/tree_grammar.hpp>
+#include <langspan/hulls/pca_plane.hpp>
+#include <langspan/hulls/span.hpp>
+#include <langspan/kernels/any_kernel.hpp>
 #include <langspan/report/findings.hpp>
+#include <langspan/selection/constraint_model.hpp>
 
 namespace langspan::report {
 

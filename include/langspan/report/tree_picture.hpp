@@ -4,7 +4,7 @@
 #include <tuple>
 #include <vector>
 
-#include <langspan/grammar/derivation.hpp>
+#include <langspan/grammar/types/derivation.hpp>
 #include <langspan/report/markup.hpp>
 
 namespace langspan::report {

@@ -7,7 +7,7 @@
 #include <numbers>
 #include <utility>
 
-#include <langspan/core/simd.hpp>
+#include <langspan/core/detail/simd.hpp>
 
 namespace langspan::detail {
 

@@ -10,7 +10,7 @@
 #include <set>
 #include <vector>
 
-#include <langspan/distributional/discrimination_tree.hpp>
+#include <langspan/distributional/detail/discrimination_tree.hpp>
 #include <langspan/distributional/search/draft.hpp>
 
 namespace langspan::detail::search {

@@ -10,7 +10,7 @@
 #include <iterator>
 #include <vector>
 
-#include <langspan/distributional/needless_rules.hpp>
+#include <langspan/distributional/detail/needless_rules.hpp>
 #include <langspan/distributional/search/allowances.hpp>
 #include <langspan/distributional/search/blame.hpp>
 #include <langspan/distributional/search/editor.hpp>

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include <langspan/io/codec.hpp>
-#include <langspan/planar/choice/digest_text.hpp>
-#include <langspan/planar/merge.hpp>
+#include <langspan/selection/detail/digest_text.hpp>
+#include <langspan/selection/merge.hpp>
 
 namespace langspan::io {
 

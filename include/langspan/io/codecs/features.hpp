@@ -2,8 +2,8 @@
 
 // Feature maps and features, for the codecs of models that hold them.
 
-#include <langspan/features/kernel_names.hpp>
 #include <langspan/io/field.hpp>
+#include <langspan/maps/kernel_names.hpp>
 
 namespace langspan::io {
 

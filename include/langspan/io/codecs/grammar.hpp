@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include <langspan/grammar/export.hpp>
+#include <langspan/grammar/notation/export.hpp>
 #include <langspan/io/codec.hpp>
 
 namespace langspan::io {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <vector>
 
-#include <langspan/features/kernel_expressions.hpp>
+#include <langspan/hulls/pca_plane.hpp>
 #include <langspan/io/codecs/reals.hpp>
-#include <langspan/planar/pca_plane.hpp>
+#include <langspan/kernels/kernel_expressions.hpp>
 
 namespace langspan::io {
 

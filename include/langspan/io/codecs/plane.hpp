@@ -1,7 +1,7 @@
 #pragma once
 
+#include <langspan/hulls/plane_operations.hpp>
 #include <langspan/io/codecs/features.hpp>
-#include <langspan/planar/plane_operations.hpp>
 
 namespace langspan::io {
 

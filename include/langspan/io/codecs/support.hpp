@@ -1,7 +1,7 @@
 #pragma once
 
+#include <langspan/hulls/support.hpp>
 #include <langspan/io/codecs/features.hpp>
-#include <langspan/planar/support.hpp>
 
 namespace langspan::io {
 

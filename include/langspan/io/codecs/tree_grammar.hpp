@@ -3,7 +3,7 @@
 #include <string_view>
 #include <utility>
 
-#include <langspan/grammar/tree_grammar.hpp>
+#include <langspan/grammar/types/tree_grammar.hpp>
 #include <langspan/io/codecs/grammar.hpp>
 
 namespace langspan::io {

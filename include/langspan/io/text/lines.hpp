@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include <langspan/core/chunks.hpp>
-#include <langspan/core/simd.hpp>
+#include <langspan/core/detail/simd.hpp>
 #include <langspan/io/bytes/byte_reader.hpp>
 #include <langspan/io/text/block.hpp>
 #include <langspan/io/text/byte_vectors.hpp>

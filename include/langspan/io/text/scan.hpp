@@ -2,7 +2,7 @@
 
 // Blocks to chunks, on all threads.
 
-#include <langspan/core/scan.hpp>
+#include <langspan/core/detail/scan.hpp>
 #include <langspan/io/text/block.hpp>
 #include <langspan/io/text/tokenizer.hpp>
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include <langspan/core/scan.hpp>
-#include <langspan/core/simd.hpp>
+#include <langspan/core/detail/scan.hpp>
+#include <langspan/core/detail/simd.hpp>
 #include <langspan/io/text/byte_vectors.hpp>
 #include <langspan/io/text/split_line.hpp>
 #include <langspan/io/text/word_cache.hpp>

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include <langspan/core/config.hpp>
+#include <langspan/io/codecs/baselines.hpp>
+#include <langspan/io/codecs/grammar.hpp>
+#include <langspan/io/codecs/tree_grammar.hpp>
+
+namespace langspan::io::detail {
+
+LANGSPAN_INLINE std::vector<Codec> grammar_codecs() {
+  return {codec_of<BaselineCodec<Hmm>>(), codec_of<BaselineCodec<Pcfg>>(), codec_of<CfgCodec>(),
+          codec_of<McfgCodec>(), codec_of<TreeGrammarCodec>()};
+}
+
+}  // namespace langspan::io::detail

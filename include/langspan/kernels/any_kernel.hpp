@@ -1,0 +1,245 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include <langspan/core/strings.hpp>
+#include <langspan/kernels/detail/combine.hpp>
+#include <langspan/kernels/detail/routes.hpp>
+#include <langspan/maps/kernel.hpp>
+
+namespace langspan {
+
+/// Any feature map or kernel, or an expression over several, as a value that is cheap to copy.
+class AnyKernel {
+ public:
+  /// An `ExactKernel`, which SPAN takes by its dual route.
+  class Exact;
+
+  template <class K>
+    requires(!std::same_as<K, AnyKernel> && Kernel<K>)
+  AnyKernel(const K& kernel) : AnyKernel(wrap(kernel)) {}
+
+  /// The same value, at least 0, for every pair of strings.
+  static AnyKernel constant(const Rational& value) {
+    if (value.sign() < 0) {
+      throw InputError("a kernel's constant must not be negative");
+    }
+    return {detail::constant_routes(value), value.str()};
+  }
+
+  /// Throws `LimitError` if the value is beyond a double's range.
+  double operator()(const Text& left, const Text& right) const {
+    const Corpus words = pair_of(left, right);
+    const Texts both(words, wider(left, right));
+    double value = 0;
+    columns(both.slice(1, 1), 1).fill({both.slice(0, 1), 1, &value, 1});
+    return value;
+  }
+
+  [[nodiscard]] Rational exact(const Text& left, const Text& right) const {
+    const Corpus words = pair_of(left, right);
+    const Texts both(words, wider(left, right));
+    Rational value;
+    exact_columns(both.slice(1, 1), 1)(both[0], {&value, 1});
+    return value;
+  }
+
+  [[nodiscard]] bool is_exact() const { return static_cast<bool>(routes_->exact); }
+  [[nodiscard]] Exact exactly() const;
+
+  /// What `parse_kernel` reads; empty if any part is the user's own.
+  [[nodiscard]] const std::string& kernel_name() const { return name_; }
+
+  /// Set if the kernel is a plain sum of feature maps.
+  [[nodiscard]] const std::optional<AnyFeatureMap>& feature_map() const { return map_; }
+
+  /// Prepares the columns of a Gram matrix that will have about so many rows.
+  [[nodiscard]] GramColumns columns(const Texts& texts, std::size_t rows) const {
+    GramColumns unchecked = routes_->real(texts, rows);
+    return {[fill = std::move(unchecked.fill)](const GramTile& tile) {
+              fill(tile);
+              detail::require_finite(tile);
+            },
+            unchecked.cost};
+  }
+
+  [[nodiscard]] ExactColumns exact_columns(const Texts& texts, std::size_t rows) const {
+    require_exact();
+    return routes_->exact(texts, rows);
+  }
+
+  /// Each text's value with itself.
+  [[nodiscard]] std::vector<double> squares(const Texts& texts) const {
+    std::vector<double> values = detail::squares_of(*routes_, texts);
+    detail::require_finite(values);
+    return values;
+  }
+
+  [[nodiscard]] AnyKernel plus(const AnyKernel& other) const {
+    AnyKernel sum(detail::combine<detail::Add>(*routes_, *other.routes_),
+                  named(other) ? name_ + '+' + other.name_ : "");
+    if (map_ && other.map_) {
+      sum.map_ = *map_ + *other.map_;
+    }
+    return sum;
+  }
+
+  [[nodiscard]] AnyKernel times(const AnyKernel& other) const {
+    return {detail::combine<detail::Multiply>(*routes_, *other.routes_),
+            named(other) ? as_factor() + '*' + other.as_factor() : ""};
+  }
+
+  [[nodiscard]] AnyKernel normalized() const {
+    return {detail::cosine_routes(*routes_), name_.empty() ? "" : "normalize(" + name_ + ')'};
+  }
+
+ private:
+  AnyKernel(KernelRoutes routes, std::string name)
+      : routes_(std::make_shared<const KernelRoutes>(std::move(routes))), name_(std::move(name)) {}
+
+  static AnyKernel of_map(const AnyFeatureMap& map) {
+    KernelRoutes sum;
+    for (const auto& part : map.parts()) {
+      for (KernelRoutes& term : detail::routes_of(part)) {
+        sum = sum.real ? detail::combine<detail::Add>(std::move(sum), std::move(term)) : term;
+      }
+    }
+    AnyKernel kernel(std::move(sum), map.kernel_name());
+    kernel.map_ = map;
+    return kernel;
+  }
+
+  template <Kernel K>
+  static AnyKernel wrap(const K& kernel) {
+    if constexpr (FeatureMap<K>) {
+      return of_map(kernel);
+    } else if constexpr (std::same_as<K, Exact>) {
+      return kernel.kernel_;
+    } else if constexpr (RealKernel<K>) {
+      return of_pairs(kernel, {});
+    } else {
+      const detail::ExactPair exact = [kernel](const Text& left, const Text& right) {
+        return Rational(kernel(left, right));
+      };
+      return of_pairs([exact](const Text& left,
+                              const Text& right) { return detail::to_double(exact(left, right)); },
+                      exact);
+    }
+  }
+
+  static AnyKernel of_pairs(const detail::RealPair& real, const detail::ExactPair& exact) {
+    KernelRoutes routes{[real](const Texts& texts, std::size_t /*rows*/) {
+      return detail::pairwise_columns(real, texts, 1000);
+    }};
+    if (exact) {
+      routes.exact = [exact](const Texts& texts, std::size_t /*rows*/) {
+        return detail::exact_pairwise_columns(exact, texts);
+      };
+    }
+    return {std::move(routes), ""};
+  }
+
+  static Corpus pair_of(WordView left, WordView right) {
+    Corpus words;
+    words.add(left);
+    words.add(right);
+    return words;
+  }
+
+  static const Alphabet& wider(const Text& left, const Text& right) {
+    return left.alphabet().size() < right.alphabet().size() ? right.alphabet() : left.alphabet();
+  }
+
+  void require_exact() const {
+    if (!is_exact()) {
+      throw InputError("a normalised or floating-point kernel has no exact values");
+    }
+  }
+
+  [[nodiscard]] bool named(const AnyKernel& other) const {
+    return !name_.empty() && !other.name_.empty();
+  }
+
+  /// The name, in parentheses if it is a sum.
+  [[nodiscard]] std::string as_factor() const {
+    int depth = 0;
+    for (const char character : name_) {
+      depth += static_cast<int>(character == '(') - static_cast<int>(character == ')');
+      if (character == '+' && depth == 0) {
+        return '(' + name_ + ')';
+      }
+    }
+    return name_;
+  }
+
+  std::shared_ptr<const KernelRoutes> routes_;
+  std::string name_;
+  std::optional<AnyFeatureMap> map_;
+};
+
+class AnyKernel::Exact {
+ public:
+  Rational operator()(const Text& left, const Text& right) const {
+    return kernel_.exact(left, right);
+  }
+  [[nodiscard]] const std::string& kernel_name() const { return kernel_.kernel_name(); }
+
+ private:
+  friend AnyKernel;
+  explicit Exact(const AnyKernel* kernel) : kernel_(*kernel) {}
+
+  AnyKernel kernel_;
+};
+
+inline AnyKernel::Exact AnyKernel::exactly() const {
+  require_exact();
+  return Exact(this);
+}
+
+/// Sums of feature maps alone stay feature maps; see feature_map.hpp.
+template <Kernel Left, Kernel Right>
+  requires(!FeatureMap<Left> || !FeatureMap<Right>)
+AnyKernel operator+(const Left& left, const Right& right) {
+  return AnyKernel(left).plus(right);
+}
+
+template <Kernel Left, Kernel Right>
+AnyKernel operator*(const Left& left, const Right& right) {
+  return AnyKernel(left).times(right);
+}
+
+template <class T>
+concept KernelFactor = std::is_arithmetic_v<T> || std::same_as<T, Rational>;
+
+/// Scales by a number that is not negative.
+template <KernelFactor Number, Kernel K>
+AnyKernel operator*(const Number& factor, const K& kernel) {
+  if constexpr (std::floating_point<Number>) {
+    return exact_value_of(factor) * kernel;
+  } else {
+    return AnyKernel::constant(factor).times(kernel);
+  }
+}
+
+/// k(x, y) / √(k(x, x) k(y, y)), or 0 if either string has no features.
+inline AnyKernel normalize(const AnyKernel& kernel) { return kernel.normalized(); }
+
+template <StringLike Left, StringLike Right>
+double kernel_value(const AnyKernel& kernel, Left&& left, Right&& right) {
+  Alphabet alphabet(tokens_of<Left>());
+  const Word first = encode(left, alphabet);
+  const Word second = encode(right, alphabet);
+  return kernel({first, alphabet}, {second, alphabet});
+}
+
+template <StringLike Left, StringLike Right>
+Rational exact_kernel_value(const AnyKernel& kernel, Left&& left, Right&& right) {
+  Alphabet alphabet(tokens_of<Left>());
+  const Word first = encode(left, alphabet);
+  const Word second = encode(right, alphabet);
+  return kernel.exact({first, alphabet}, {second, alphabet});
+}
+
+}  // namespace langspan

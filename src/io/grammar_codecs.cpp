@@ -1,0 +1,1 @@
+#include <langspan/io/codecs/grammar_codecs_impl.hpp>

@@ -1,0 +1,1 @@
+#include <langspan/io/codecs/hull_codecs_impl.hpp>

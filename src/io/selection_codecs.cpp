@@ -1,0 +1,1 @@
+#include <langspan/io/codecs/selection_codecs_impl.hpp>
