@@ -41,8 +41,7 @@ class SpanLearner {
     adopt_tokens(tokens_of<std::remove_cvref_t<String>>());
     const Word word = encode(string, plane_.alphabet);
     const std::uint64_t arrival = plane_.examples++;
-    if (sieve_ && detail::first_unknown(word, sieve_->alphabet().size()) == word.size() &&
-        sieve_->contains(word)) {
+    if (sieve_ && sieve_->knows(word) && sieve_->contains(word)) {
       return false;
     }
     const bool grew = admit(word, arrival);
