@@ -10,10 +10,6 @@ option(LANGSPAN_UNITY "Compile each target as one unit: quicker from scratch, sl
        ON)
 option(LANGSPAN_WERROR "Treat warnings as errors" OFF)
 
-include(GNUInstallDirs)
-include(cmake/targets.cmake)
-include(cmake/install.cmake)
-
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -24,7 +20,13 @@ if(PROJECT_IS_TOP_LEVEL)
   add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${LANGSPAN_WERROR}>:-Werror>)
   # Clang 19 blames callers of stable_sort for a deprecated function inside libstdc++ 12.
   add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+endif()
 
+include(GNUInstallDirs)
+include(cmake/targets.cmake)
+include(cmake/install.cmake)
+
+if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests and the example programs" ON)
   if(BUILD_TESTING)
     enable_testing()

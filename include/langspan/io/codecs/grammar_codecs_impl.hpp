@@ -3,6 +3,7 @@
 #include <vector>
 
 #include <langspan/core/config.hpp>
+#include <langspan/io/codec.hpp>
 #include <langspan/io/codecs/baselines.hpp>
 #include <langspan/io/codecs/grammar.hpp>
 #include <langspan/io/codecs/tree_grammar.hpp>

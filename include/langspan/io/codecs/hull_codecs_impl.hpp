@@ -3,6 +3,7 @@
 #include <vector>
 
 #include <langspan/core/config.hpp>
+#include <langspan/io/codec.hpp>
 #include <langspan/io/codecs/kernel_pca.hpp>
 #include <langspan/io/codecs/plane.hpp>
 #include <langspan/io/codecs/support.hpp>

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include <langspan/core/config.hpp>
+#include <langspan/io/codec.hpp>
 #include <langspan/io/codecs/constraint_model.hpp>
 
 namespace langspan::io::detail {
