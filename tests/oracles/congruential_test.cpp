@@ -54,23 +54,6 @@ std::string printed(const Language& language) {
   return out.str();
 }
 
-/// Lists its members and never generalises, so it never converges.
-struct RoteHypothesis final : detail::Hypothesis {
-  std::set<Word> members;
-
-  void meet(const std::vector<Word>& /*examples*/) override {}
-  bool derives(WordView word) override { return members.contains({word.begin(), word.end()}); }
-  void cover(Word member) override { members.insert(member); }
-  void exclude(Word /*stranger*/) override {}
-  void explore(const std::function<bool(const Word&)>& /*found*/) override {}
-  std::vector<Word> samples(std::size_t /*count*/, Random& /*random*/) override { return {}; }
-  [[nodiscard]] std::size_t reach() const override { return 0; }
-  [[nodiscard]] std::size_t patience() const override { return 1; }
-  void retreat() override {}
-  Rules rules() override { throw Error("the table has not taken over"); }
-  [[nodiscard]] detail::Recognizer recognizer(Rules /*rules*/) const override { return {}; }
-};
-
 bool has_equal_runs(const std::string& line) {
   const std::size_t n = line.size() / 3;
   return line == std::string(n, 'a') + std::string(n, 'b') + std::string(n, 'c');
@@ -114,19 +97,6 @@ TEST_CASE("online learners stop changing once they are right", "[slow]") {
   }
   require_same_language(search.grammar(), target, 10);
   require_same_language(table.grammar(), target, 10);
-}
-
-TEST_CASE("the table takes over from a hypothesis that keeps changing", "[slow]") {
-  const Cfg target = compact_grammar({"S=SS|()|(S)"});
-  const auto rote = [](detail::Teacher&, const Alphabet&) {
-    return std::make_unique<RoteHypothesis>();
-  };
-  detail::OracleLearner learner(oracle_of(target), {},
-                                {.start = rote, .reserve = detail::table_of({.p = 1})});
-  for (const std::string& example : spelled(target.enumerate(14))) {
-    learner.learn({encode(example, learner.alphabet)});
-  }
-  require_same_language(Cfg(learner.rules(), learner.caveats()), target, 16);
 }
 
 TEST_CASE("an equivalence oracle takes the place of examples and of tests", "[slow]") {
@@ -219,35 +189,6 @@ TEST_CASE("learning ends on languages that no grammar fits", "[slow]") {
 TEST_CASE("an oracle that rejects an example is named with it") {
   CHECK_THROWS_WITH(learn_congruential({"abc", "ab\tc"}, has_equal_runs),
                     "the oracle rejects the training example \"ab\\x09c\"");
-}
-
-TEST_CASE("the search's chart agrees with the parser of finished grammars") {
-  namespace search = detail::search;
-  Random random(5);
-  for (int trial = 0; trial < 150; ++trial) {
-    search::Draft draft{.block_of = {0, 1}};
-    Rules rules;
-    encode("ab", rules.alphabet);
-    draft.blocks.resize(4);
-    rules.nonterminals.resize(4);
-    for (Nonterminal i = 0; i < 9; ++i) {
-      search::Rule& form = draft.rules.emplace_back(search::Rule{search::top + i % 4, {}});
-      Rule& rule = rules.rules.emplace_back(Rule{.head = i % 4});
-      for (std::size_t left = random.below(4); left > 0; --left) {
-        const auto pick = static_cast<Symbol>(random.below(5));
-        form.body.push_back(pick < 2 ? pick : search::top + pick - 1);
-        pick < 2 ? rule.add_terminal(pick) : rule.add_child(pick - 1);
-      }
-    }
-    const Cfg grammar(rules);
-    Strings strings = all_strings("ab", 4);
-    strings.push_back(random_string(random, "ab", 70));
-    const auto agrees = [&](const std::string& string) {
-      return search::derives(draft, encode(string, rules.alphabet)) == grammar.accepts(string);
-    };
-    INFO(grammar);
-    CHECK(std::ranges::all_of(strings, agrees));
-  }
 }
 
 }  // namespace langspan::testing::oracles

@@ -2,92 +2,20 @@
 
 // Learners of congruential CFGs and MCFGs, from examples and a membership oracle.
 
-#include <bit>
 #include <concepts>
 #include <memory>
-#include <numeric>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include <langspan/distributional/detail/congruence_table.hpp>
-#include <langspan/distributional/engine.hpp>
 #include <langspan/distributional/oracle_learner.hpp>
-#include <langspan/distributional/search/rule_search.hpp>
+#include <langspan/distributional/tuples.hpp>
 
 namespace langspan {
 namespace detail {
 
-/// The pieces and rules of the substitutable learners, with the oracle's classes for "alike".
-struct TuplePieces {
-  static constexpr std::size_t longest = Tuples::longest_string;
-
-  const Alphabet* alphabet;
-  Tuples tuples;
-
-  void for_each_cut(WordView word, const std::function<void(Cut)>& visit) const {
-    tuple_string_limit.require(word.size());
-    std::vector<std::size_t> cut;
-    tuples.for_each_piece(word.size(), [&](Positions piece) {
-      cut.clear();
-      for (Positions bounds = run_bounds(piece); bounds != 0; bounds &= bounds - 1) {
-        cut.push_back(static_cast<std::size_t>(std::countr_zero(bounds)));
-      }
-      visit(cut);
-    });
-  }
-
-  [[nodiscard]] Rules read_off(const Corpus& strings, const Congruence& classes) const {
-    const auto alike = [&](const PieceTable& table, const Progress&) {
-      std::vector<std::uint32_t> numbers;
-      std::vector<std::uint32_t> number_of_class(classes.size(), UINT32_MAX);
-      for (std::uint32_t id = 0; id < table.size(); ++id) {
-        Word piece;
-        for (const std::uint32_t component : table.components(id)) {
-          search::append(piece, table.substring(component));
-          piece.push_back(piece_gap);
-        }
-        piece.pop_back();
-        const auto known = classes.find(piece);
-        std::uint32_t& number = number_of_class[classes.alike(known.value_or(0)).front()];
-        numbers.push_back(number = std::min(number, id));
-      }
-      return numbers;
-    };
-    return read_off_grammar(*alphabet, strings, tuples, alike);
-  }
-
-  static Recognizer recognizer(Rules rules) { return string_recognizer(std::move(rules)); }
-
-  /// The shortest strings, and one member put inside another.
-  [[nodiscard]] std::vector<Word> guesses(const Corpus& strings) const {
-    constexpr std::size_t most_members = 12;
-    Word letters(alphabet->size());
-    std::iota(letters.begin(), letters.end(), 0);
-    std::vector<Word> found = short_words(letters);
-    const std::size_t count = std::min(strings.size(), most_members);
-    for (std::size_t pair = 0; pair < count * count; ++pair) {
-      const WordView host = strings[pair / count];
-      for (std::size_t at = 0; at <= host.size(); ++at) {
-        found.push_back(search::splice(host, at, at, strings[pair % count]));
-      }
-    }
-    return found;
-  }
-};
-
-inline OracleLearner::Start table_of(Tuples tuples) {
-  if (tuples.p == 0 || tuples.q == 0) {
-    throw InputError("an MCFG needs p and q of at least 1");
-  }
-  return [tuples](Teacher& teacher, const Alphabet& alphabet) {
-    return std::make_unique<CongruenceTable<TuplePieces>>(teacher, TuplePieces{&alphabet, tuples});
-  };
-}
-
-inline std::unique_ptr<Hypothesis> start_search(Teacher& teacher, const Alphabet& alphabet) {
-  return std::make_unique<search::RuleSearch>(teacher, alphabet);
-}
+std::unique_ptr<OracleLearner> cfg_learner(Oracle oracle, OracleOptions options);
+std::unique_ptr<OracleLearner> mcfg_learner(Oracle oracle, Tuples tuples, OracleOptions options);
 
 }  // namespace detail
 
@@ -106,14 +34,11 @@ class CongruentialLearner {
  public:
   explicit CongruentialLearner(Oracle oracle, OracleOptions options = {})
     requires std::same_as<Grammar, Cfg>
-      : CongruentialLearner(
-            {.start = detail::start_search, .reserve = detail::table_of({.p = 1, .q = 2})},
-            std::move(oracle), std::move(options)) {}
+      : learner_(detail::cfg_learner(std::move(oracle), std::move(options))) {}
 
   explicit CongruentialLearner(Oracle oracle, Tuples tuples = {}, OracleOptions options = {})
     requires std::same_as<Grammar, Mcfg>
-      : CongruentialLearner({.start = detail::table_of(tuples)}, std::move(oracle),
-                            std::move(options)) {}
+      : learner_(detail::mcfg_learner(std::move(oracle), tuples, std::move(options))) {}
 
   /// Returns whether the grammar changed.
   template <StringLike String>
@@ -159,10 +84,6 @@ class CongruentialLearner {
   [[nodiscard]] Grammar grammar() const { return Grammar(learner_->rules(), learner_->caveats()); }
 
  private:
-  CongruentialLearner(detail::OracleLearner::Method method, Oracle oracle, OracleOptions options)
-      : learner_(std::make_unique<detail::OracleLearner>(std::move(oracle), std::move(options),
-                                                         std::move(method))) {}
-
   /// The first string decides how symbols are joined.
   Alphabet& alphabet(Tokens tokens) {
     if (learner_->alphabet.size() == 0) {
@@ -210,3 +131,7 @@ Mcfg learn_congruential_mcfg(Strings&& examples, Oracle oracle, Equivalence&& eq
 }
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/distributional/detail/congruential_impl.hpp>
+#endif

@@ -9,9 +9,14 @@
 #include <vector>
 
 #include <langspan/distributional/oracle_learner.hpp>
-#include <langspan/distributional/stubs.hpp>
+#include <langspan/grammar/types/tree_grammar.hpp>
 
 namespace langspan {
+namespace detail {
+
+std::unique_ptr<OracleLearner> tree_learner(Oracle oracle, std::size_t rank, OracleOptions options);
+
+}  // namespace detail
 
 /// `Tree`s, or strings that hold them in brackets.
 template <class T>
@@ -40,9 +45,7 @@ class CongruentialTreeLearner {
   /// Stubs have up to `rank` open leaves; 0 stands for the larger of 2 and the largest arity.
   explicit CongruentialTreeLearner(TreeOracle oracle, std::size_t rank = 0,
                                    OracleOptions options = {})
-      : rank_(rank),
-        learner_(std::make_unique<detail::OracleLearner>(std::move(oracle), std::move(options),
-                                                         method(rank))) {
+      : rank_(rank), learner_(detail::tree_learner(std::move(oracle), rank, std::move(options))) {
     learner_->alphabet = Alphabet(Tokens::words);
   }
 
@@ -68,21 +71,6 @@ class CongruentialTreeLearner {
   }
 
  private:
-  static detail::OracleLearner::Method method(std::size_t rank) {
-    const auto start = [rank](detail::Teacher& teacher, const Alphabet& alphabet) {
-      return std::make_unique<detail::CongruenceTable<detail::Stubs>>(
-          teacher, detail::Stubs(alphabet, rank));
-    };
-    const auto spell = [symbols = std::vector<Tree::Node>()](WordView tree,
-                                                             const Alphabet& alphabet) mutable {
-      if (symbols.size() != alphabet.size()) {
-        symbols = detail::ranked_symbols(alphabet);
-      }
-      return detail::tree_of(tree, symbols).brackets();
-    };
-    return {.start = start, .spell = spell};
-  }
-
   Word number(const Tree& tree) {
     Word word;
     for (const Tree::Node& node : tree.nodes()) {
@@ -110,3 +98,7 @@ TreeGrammar learn_congruential_tree(Trees&& examples, TreeOracle oracle, std::si
 }
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/distributional/detail/congruential_tree_impl.hpp>
+#endif

@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include <langspan/distributional/teacher.hpp>
+#include <langspan/distributional/detail/teacher.hpp>
 
 namespace langspan::detail {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include <langspan/core/random.hpp>
-#include <langspan/distributional/teacher.hpp>
+#include <langspan/distributional/detail/teacher.hpp>
 #include <langspan/grammar/types/grammar.hpp>
 
 namespace langspan::detail {

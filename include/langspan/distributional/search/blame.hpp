@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <vector>
 
+#include <langspan/distributional/detail/teacher.hpp>
 #include <langspan/distributional/search/chart.hpp>
-#include <langspan/distributional/teacher.hpp>
 
 namespace langspan::detail::search {
 

@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include <langspan/distributional/detail/teacher.hpp>
 #include <langspan/distributional/search/deriver.hpp>
-#include <langspan/distributional/teacher.hpp>
 
 namespace langspan::detail::search {
 

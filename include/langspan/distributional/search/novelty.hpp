@@ -6,8 +6,8 @@
 #include <unordered_set>
 #include <vector>
 
+#include <langspan/distributional/detail/teacher.hpp>
 #include <langspan/distributional/search/draft.hpp>
-#include <langspan/distributional/teacher.hpp>
 
 namespace langspan::detail::search {
 

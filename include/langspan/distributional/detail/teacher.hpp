@@ -11,21 +11,9 @@
 
 #include <langspan/core/progress.hpp>
 #include <langspan/core/quote.hpp>
-#include <langspan/distributional/oracle.hpp>
+#include <langspan/distributional/oracle_learner.hpp>
 
 namespace langspan {
-
-/// How much a learner may spend. When it runs out, the grammar so far is marked as unfinished.
-struct OracleOptions {
-  /// Answers that the oracle remembers already are free.
-  std::size_t max_queries = 1'000'000;
-  /// Counted from the learner's construction, the oracle's time included.
-  Seconds max_time{std::numeric_limits<double>::infinity()};
-  /// The oracle must accept this many samples of the grammar in a row.
-  std::size_t tests = 200;
-  std::uint64_t seed = 0;
-  Progress progress{};
-};
 
 namespace detail {
 

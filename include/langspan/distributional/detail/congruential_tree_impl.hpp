@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include <langspan/distributional/detail/dialogue_learner.hpp>
+#include <langspan/distributional/detail/stubs.hpp>
+
+namespace langspan::detail {
+
+LANGSPAN_INLINE std::unique_ptr<OracleLearner> tree_learner(Oracle oracle, std::size_t rank,
+                                                            OracleOptions options) {
+  const auto start = [rank](Teacher& teacher, const Alphabet& alphabet) {
+    return std::make_unique<CongruenceTable<Stubs>>(teacher, Stubs(alphabet, rank));
+  };
+  const auto spell = [symbols = std::vector<Tree::Node>()](WordView tree,
+                                                           const Alphabet& alphabet) mutable {
+    if (symbols.size() != alphabet.size()) {
+      symbols = ranked_symbols(alphabet);
+    }
+    return tree_of(tree, symbols).brackets();
+  };
+  return std::make_unique<DialogueLearner>(std::move(oracle), std::move(options),
+                                           DialogueLearner::Method{.start = start, .spell = spell});
+}
+
+}  // namespace langspan::detail

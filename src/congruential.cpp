@@ -1,0 +1,2 @@
+#include <langspan/distributional/detail/congruential_impl.hpp>
+#include <langspan/distributional/detail/congruential_tree_impl.hpp>
