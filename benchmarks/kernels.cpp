@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <langspan/hulls/kernel_pca.hpp>
+#include <langspan/kernels/gram.hpp>
 #include <langspan/kernels/kernel_expressions.hpp>
 
 #include "timing.hpp"

@@ -1,10 +1,12 @@
 // gram, project and the method kpca.
 
 #include <charconv>
+#include <cmath>
 #include <iostream>
 
 #include <langspan/hulls/kernel_pca.hpp>
 #include <langspan/io/matrix_output.hpp>
+#include <langspan/io/output_file.hpp>
 #include <langspan/kernels/kernel_expressions.hpp>
 
 #include "cli.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-// Kernel values, Gram matrices and kernel PCA. They are apart from langspan.hpp so that programs
-// which do not use them do not wait for Eigen to compile.
+// Kernel values, Gram matrices and kernel PCA. They are apart from langspan.hpp so that header-only
+// programs which do not use them do not wait for Eigen to compile.
 
 #include <langspan/core/check.hpp>
 #include <langspan/hulls/kernel_pca.hpp>

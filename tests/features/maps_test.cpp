@@ -1,5 +1,6 @@
 #include <map>
 
+#include <langspan/core/detail/simd.hpp>
 #include <langspan/core/strings.hpp>
 #include <langspan/maps/detail/layout.hpp>
 #include <langspan/maps/kernel.hpp>

@@ -2,6 +2,7 @@
 #include <string>
 #include <vector>
 
+#include <langspan/kernels/detail/routes.hpp>
 #include <langspan/kernels/gram.hpp>
 #include <langspan/kernels/kernel_expressions.hpp>
 

@@ -3,7 +3,9 @@
 
 #include <langspan/baselines/table1.hpp>
 #include <langspan/core/check.hpp>
+#include <langspan/hulls/detail/pca/eigenpairs.hpp>
 #include <langspan/hulls/kernel_pca.hpp>
+#include <langspan/kernels/gram.hpp>
 #include <langspan/kernels/kernel_expressions.hpp>
 
 #include "support/catch.hpp"

@@ -1,4 +1,5 @@
 #include <langspan/baselines/table1.hpp>
+#include <langspan/core/detail/simd.hpp>
 #include <langspan/core/sample.hpp>
 #include <langspan/hulls/dual_plane.hpp>
 #include <langspan/hulls/plane_operations.hpp>

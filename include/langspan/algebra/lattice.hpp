@@ -14,9 +14,7 @@ struct Congruence {
   IntegerVector terms;
   Integer modulus;
 
-  [[nodiscard]] bool holds_for(const IntegerVector& vector) const {
-    return Integer(dot(terms, vector) % modulus).is_zero();
-  }
+  [[nodiscard]] bool holds_for(const IntegerVector& vector) const;
 };
 
 /// The sums of whole multiples of integer vectors, kept in Hermite form.
@@ -25,85 +23,30 @@ class IntegerLattice {
   /// By pivot, which is each row's highest column and is positive.
   [[nodiscard]] const std::map<Column, IntegerVector>& rows() const { return rows_; }
 
-  [[nodiscard]] bool contains(IntegerVector vector) const {
-    return reduced(std::move(vector), no_column).empty();
-  }
+  [[nodiscard]] bool contains(IntegerVector vector) const;
 
   /// Returns whether the lattice grew.
-  bool insert(IntegerVector vector) {
-    vector = reduced(std::move(vector), no_column);
-    if (vector.empty()) {
-      return false;
-    }
-    // Euclid's algorithm on the pivots, carrying the rest of both rows along.
-    while (!vector.empty()) {
-      const Column pivot = vector.back().column;
-      if (vector.back().value.sign() < 0) {
-        vector = combine(-1, vector, 0, {});
-      }
-      std::swap(rows_[pivot], vector);
-      vector = reduced(std::move(vector), no_column);
-    }
-    for (auto& [pivot, row] : rows_) {
-      row = reduced(std::move(row), pivot);
-    }
-    return true;
-  }
+  bool insert(IntegerVector vector);
 
   /// Multiplies every vector by a positive number.
-  void scale(const Integer& factor) {
-    for (auto& entry : rows_) {
-      entry.second = combine(factor, entry.second, 0, {});
-    }
-  }
+  void scale(const Integer& factor);
 
   /// An integer vector in the rows' rational span is in the lattice exactly if these hold: each
   /// says that the vector takes a whole multiple of one row.
-  [[nodiscard]] std::vector<Congruence> congruences() const {
-    std::vector<Congruence> found;
-    for (auto first = rows_.begin(); first != rows_.end(); ++first) {
-      if (first->second.back().value == 1) {
-        continue;
-      }
-      // Solves rows * terms = modulus * (unit vector of the first row), by substitution.
-      Congruence congruence{.terms = {{first->first, 1}}, .modulus = first->second.back().value};
-      for (auto row = std::next(first); row != rows_.end(); ++row) {
-        const Integer sum = dot(row->second, congruence.terms);
-        const Integer common = gcd(abs(sum), row->second.back().value);
-        const Integer growth = row->second.back().value / common;
-        congruence.terms = combine(growth, congruence.terms, -sum / common, {{row->first, 1}});
-        congruence.modulus *= growth;
-      }
-      for (auto& term : congruence.terms) {
-        term.value -= congruence.modulus * nearest(term.value, congruence.modulus);
-      }
-      normalise(congruence.terms);
-      found.push_back(std::move(congruence));
-    }
-    return found;
-  }
+  [[nodiscard]] std::vector<Congruence> congruences() const;
 
  private:
   /// The quotient that leaves a remainder in (-divisor/2, divisor/2].
-  static Integer nearest(const Integer& value, const Integer& divisor) {
-    const Integer shifted = value + (divisor - 1) / 2;
-    return (shifted.sign() < 0 ? shifted - divisor + 1 : shifted) / divisor;
-  }
+  static Integer nearest(const Integer& value, const Integer& divisor);
 
   /// The vector made as small as the rows with pivots before `end` can make it.
-  [[nodiscard]] IntegerVector reduced(IntegerVector vector, Column end) const {
-    for (auto row = std::make_reverse_iterator(rows_.lower_bound(end)); row != rows_.rend();
-         ++row) {
-      if (const Integer value = value_at(vector, row->first); !value.is_zero()) {
-        if (const Integer times = nearest(value, row->second.back().value); !times.is_zero()) {
-          vector = combine(1, vector, -times, row->second);
-        }
-      }
-    }
-    return vector;
-  }
+  [[nodiscard]] IntegerVector reduced(IntegerVector vector, Column end) const;
 
   std::map<Column, IntegerVector> rows_;
 };
 
 }  // namespace langspan::algebra
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/algebra/detail/lattice_impl.hpp>
+#endif

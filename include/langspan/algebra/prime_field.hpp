@@ -1,6 +1,5 @@
 #pragma once
 
-#include <boost/integer/mod_inverse.hpp>
 #include <cstdint>
 #include <string>
 
@@ -48,8 +47,7 @@ class PrimeField {
 
   [[nodiscard]] Residue residue(const Integer& value) const {
     const auto& limbs = value.backend();
-    const Residue magnitude =
-        limbs.size() == 1 ? reduce(limbs.limbs()[0]) : integer_modulus(abs(value), prime_);
+    const Residue magnitude = limbs.size() == 1 ? reduce(limbs.limbs()[0]) : long_residue(value);
     return limbs.sign() ? negate(magnitude) : magnitude;
   }
 
@@ -57,9 +55,7 @@ class PrimeField {
   [[nodiscard]] Residue multiply(Residue a, Residue b) const {
     return reduce(std::uint64_t{a} * b);
   }
-  [[nodiscard]] Residue invert(Residue value) const {
-    return static_cast<Residue>(boost::integer::mod_inverse<std::int64_t>(value, prime_));
-  }
+  [[nodiscard]] Residue invert(Residue value) const;
 
   /// sum + a · b, not reduced but kept below 2^63, so that it can be added to without end.
   [[nodiscard]] std::uint64_t accumulate(std::uint64_t sum, Residue a, Residue b) const {
@@ -68,6 +64,9 @@ class PrimeField {
   }
 
  private:
+  /// Of the magnitude.
+  [[nodiscard]] Residue long_residue(const Integer& value) const;
+
   static bool is_prime(std::uint32_t number) {
     for (std::uint64_t divisor = 2; divisor * divisor <= number; ++divisor) {
       if (number % divisor == 0) {
@@ -83,3 +82,7 @@ class PrimeField {
 };
 
 }  // namespace langspan::algebra
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/algebra/detail/prime_field_impl.hpp>
+#endif

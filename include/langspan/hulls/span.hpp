@@ -3,8 +3,7 @@
 // SPAN (Clark, Costa Florêncio and Watkins, Algorithm 1): keep each example that lies outside the
 // plane of those kept before it.
 
-#include <mutex>
-#include <optional>
+#include <memory>
 
 #include <langspan/core/check.hpp>
 #include <langspan/core/progress.hpp>
@@ -19,224 +18,42 @@ struct SpanOptions {
   Progress progress{};
 };
 
+namespace detail {
+class SpanSieves;
+}  // namespace detail
+
 /// Learns a plane from single strings, from whole sources, or both.
-///
-/// A source is too large to eliminate string by string, so it goes through three sieves. An
-/// earlier plane's equations clear most strings, exactly and on all threads. Elimination modulo a
-/// prime finds new basis strings, with certainty. What it calls dependent waits in `doubtful_`
-/// until the next plane's equations confirm that over the integers.
 class SpanLearner {
  public:
-  explicit SpanLearner(AnyFeatureMap map, SpanOptions options = {})
-      : plane_{.map = std::move(map),
-               .alphabet = Alphabet(),
-               .shape = options.shape,
-               .field = algebra::PrimeField(options.prime)},
-        progress_(std::move(options.progress)),
-        space_(plane_.field) {}
+  explicit SpanLearner(AnyFeatureMap map, SpanOptions options = {});
+  SpanLearner(const SpanLearner& other);
+  SpanLearner(SpanLearner&& other) noexcept;
+  SpanLearner& operator=(SpanLearner other) noexcept;
+  ~SpanLearner();
 
   /// Returns whether the plane grew.
   template <StringLike String>
   bool add(String&& string) {
-    adopt_tokens(tokens_of<std::remove_cvref_t<String>>());
-    const Word word = encode(string, plane_.alphabet);
-    const std::uint64_t arrival = plane_.examples++;
-    if (sieve_ && sieve_->knows(word) && sieve_->contains(word)) {
-      return false;
-    }
-    const bool grew = admit(word, arrival);
-    if (!grew && sieve_is_due()) {
-      renew_sieve(Plane(plane_));
-    }
-    return grew;
+    return add_word(encode(string, alphabet_for(tokens_of<std::remove_cvref_t<String>>())));
   }
 
   template <Examples Strings>
   void add_all(Strings&& examples) {
-    // The source numbers symbols from 0, so a learner that has its own takes only the basis.
-    if (plane_.examples == 0) {
-      read(as_source(examples));
-      return;
-    }
-    SpanLearner other(plane_.map, {plane_.shape, plane_.field.prime(), progress_});
-    other.read(as_source(examples));
-    add_basis(other.plane_);
+    add_source(as_source(examples));
   }
 
   /// Goes on as if the examples of that plane had come next.
-  void add_basis(const PlaneDefinition& other) {
-    adopt_tokens(other.alphabet.tokens());
-    Corpus basis = other.basis;
-    basis.renumber(plane_.alphabet.absorb(other.alphabet));
-    for (std::size_t i = 0; i < basis.size(); ++i) {
-      offer(basis[i], plane_.examples + other.arrivals[i]);
-    }
-    plane_.examples += other.examples;
-    settle();
-  }
+  void add_basis(const PlaneDefinition& other);
 
-  [[nodiscard]] std::size_t rank() const { return plane_.basis.size(); }
-  [[nodiscard]] Plane plane() const { return Plane(plane_); }
+  [[nodiscard]] std::size_t rank() const;
+  [[nodiscard]] Plane plane() const;
 
  private:
-  void adopt_tokens(Tokens tokens) {
-    if (plane_.alphabet.size() == 0) {
-      plane_.alphabet = Alphabet(tokens);
-    }
-  }
+  Alphabet& alphabet_for(Tokens tokens);
+  bool add_word(WordView word);
+  void add_source(const Source& source);
 
-  void read(const Source& source) {
-    std::mutex mutex;
-    std::optional<Plane> published;
-    plane_.alphabet = source.scan([&](const Chunk& chunk, const WaitForTurn& wait_for_turn) {
-      std::unique_lock lock(mutex);
-      const std::optional<Plane> sieve = published;
-      lock.unlock();
-      auto cleared = sieve ? verdicts(*sieve, chunk.strings, chunk.alphabet)
-                           : std::vector<std::uint8_t>(chunk.strings.size());
-      wait_for_turn();
-      take(chunk, std::move(cleared), sieve ? &sieve->definition() : nullptr);
-      lock.lock();
-      published = sieve_;
-    });
-    settle();
-  }
-
-  /// Offers the strings that `used`, a sieve that may be out of date, has not cleared.
-  void take(const Chunk& chunk, std::vector<std::uint8_t> cleared, const PlaneDefinition* used) {
-    if (chunk.alphabet.size() > plane_.alphabet.size() || plane_.examples == 0) {
-      plane_.alphabet = chunk.alphabet;
-    }
-    std::optional<Plane> current;  // keeps `used` alive, so that its address stays its own
-    for (auto next = std::ranges::find(cleared, 0); next != cleared.end();
-         next = std::find(next, cleared.end(), 0)) {
-      if (sieve_ && &sieve_->definition() != used) {
-        current = sieve_;
-        used = &current->definition();
-        const auto newer = verdicts(*current, chunk.strings, chunk.alphabet);
-        std::copy(newer.begin() + (next - cleared.begin()), newer.end(), next);
-        continue;
-      }
-      const auto i = static_cast<std::size_t>(next++ - cleared.begin());
-      offer(chunk.strings[i], plane_.examples + i);
-    }
-    plane_.examples += cleared.size();
-    progress_.step("examples", plane_.examples);
-  }
-
-  void offer(WordView word, std::uint64_t arrival) {
-    if (doubtful_.find(word) != Interner<Symbol>::absent) {
-      wasted_ += 100;
-    } else if (extend(word, arrival)) {
-      return;
-    } else {
-      doubtful_.intern(word);
-      doubtful_arrivals_.push_back(arrival);
-      doubtful_symbols_ += word.size() + 1;
-    }
-    if (doubtful_symbols_ > most_doubtful_symbols) {
-      settle();
-    } else if (sieve_is_due()) {
-      if (const Plane plane(plane_); renew_sieve(plane)) {
-        confirm(plane);
-      }
-    }
-  }
-
-  algebra::IntegerVector row_of(WordView word) {
-    plane_.map.features({word, plane_.alphabet}, vector_);
-    wasted_ += 500 + 60 * vector_.size();
-    return index_.intern_row(vector_, plane_.shape);
-  }
-
-  /// Adds the word if the prime shows that it is new.
-  bool extend(WordView word, std::uint64_t arrival) {
-    const algebra::IntegerVector row = row_of(word);
-    if (probe_.passes(row)) {
-      return false;
-    }
-    if (!space_.try_insert(row)) {
-      probe_ = algebra::Probe(space_.echelon());
-      return false;
-    }
-    record(word, arrival);
-    return true;
-  }
-
-  /// Adds the word if it is new, whatever the prime says.
-  bool admit(WordView word, std::uint64_t arrival) {
-    wasted_ += 10 * space_.echelon().size();
-    if (!space_.insert(row_of(word))) {
-      return false;
-    }
-    record(word, arrival);
-    return true;
-  }
-
-  void record(WordView word, std::uint64_t arrival) {
-    plane_.basis.add(word);
-    plane_.arrivals.push_back(arrival);
-    basis_terms_ += space_.rows().back().size();
-    wasted_ /= 2;  // while the plane grows, a sieve would soon be out of date
-    progress_.step("basis strings", rank());
-  }
-
-  /// Whether slow work on dependent strings has cost a fair part of a new sieve. Both are rough
-  /// nanoseconds.
-  [[nodiscard]] bool sieve_is_due() const {
-    const std::size_t cost = 100'000 + 200 * basis_terms_ + rank() * space_.echelon().size() / 4;
-    return wasted_ >= cost / 4 * patience_;
-  }
-
-  bool renew_sieve(const Plane& plane) {
-    const bool quick = plane.long_equation_count() == 0;
-    wasted_ = 0;
-    patience_ = quick ? 1 : 4 * patience_;
-    if (quick) {
-      sieve_ = plane;
-    }
-    return quick;
-  }
-
-  void settle() {
-    if (doubtful_.size() > 0) {
-      confirm(Plane(plane_));
-    }
-  }
-
-  void confirm(const Plane& plane) {
-    std::vector<std::uint8_t> inside(doubtful_.size());
-    parallel_for(inside.size(), [&](std::size_t i) {
-      if (progress_.stop.stop_requested()) {
-        throw Cancelled();
-      }
-      inside[i] = plane.contains(doubtful_[i]) ? 1 : 0;
-    });
-    for (std::size_t i = 0; i < inside.size(); ++i) {
-      if (inside[i] == 0) {  // the prime was unlucky
-        admit(doubtful_[i], doubtful_arrivals_[i]);
-      }
-    }
-    doubtful_ = {};
-    doubtful_arrivals_.clear();
-    doubtful_symbols_ = 0;
-  }
-
-  static constexpr std::size_t most_doubtful_symbols = 8'000'000;
-
-  PlaneDefinition plane_;
-  Progress progress_;
-  FeatureIndex index_;
-  FeatureVector vector_;
-  algebra::RowSpace space_;
-  algebra::Probe probe_;
-  std::optional<Plane> sieve_;
-  Interner<Symbol> doubtful_;
-  std::vector<std::uint64_t> doubtful_arrivals_;
-  std::size_t doubtful_symbols_ = 0;
-  std::size_t basis_terms_ = 0;
-  std::size_t wasted_ = 0;
-  std::size_t patience_ = 1;
+  std::unique_ptr<detail::SpanSieves> sieves_;
 };
 
 /// The least plane that holds the examples' vectors.
@@ -248,3 +65,7 @@ Plane learn_span(Strings&& examples, Map map, SpanOptions options = {}) {
 }
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/hulls/detail/span_impl.hpp>
+#endif

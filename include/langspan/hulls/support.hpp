@@ -2,122 +2,41 @@
 
 // The support hull: a string may have only features that some example has.
 
-#include <algorithm>
-#include <bit>
-#include <memory>
-#include <mutex>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include <langspan/core/check.hpp>
-#include <langspan/hulls/detail/support_tables.hpp>
+#include <langspan/maps/string_extension.hpp>
 
 namespace langspan {
 
 inline constexpr Limit support_size_limit{
     .what = "features in a support", .most = 20'000'000, .advice = "use a smaller k"};
 
-namespace detail {
-
-/// Calls `visit` with each feature whose value is not zero, perhaps more than once, until it
-/// returns false. Returns whether it got to the end.
-inline bool all_present(const AnyFeatureMap& map, const Text& text,
-                        const std::function<bool(Feature::Key)>& visit) {
-  thread_local FeatureVector spare;
-  FeatureVector vector = std::exchange(spare, {});  // a user's map may come back here
-  map.features(text, vector);
-  bool may_cancel = false;
-  for (std::size_t i = 0; i < vector.size(); ++i) {
-    may_cancel = may_cancel || vector.numerator(i).sign() <= 0;
-  }
-  Interner<std::uint32_t> ids;
-  std::vector<Integer> totals(may_cancel ? vector.size() : 0);
-  for (std::size_t i = 0; i < totals.size(); ++i) {
-    totals[ids.intern(vector.feature(i).key())] += vector.numerator(i);
-  }
-  bool going = true;
-  for (std::size_t i = 0; going && i < vector.size(); ++i) {
-    const Feature::Key key = vector.feature(i).key();
-    going = (may_cancel && totals[ids.find(key)].is_zero()) || visit(key);
-  }
-  spare = std::move(vector);
-  return going;
-}
-
-}  // namespace detail
-
 /// The strings all of whose features are in a set.
 class Support final : public Language {
  public:
   /// `features` holds the keys of `Feature`s.
-  Support(Alphabet alphabet, AnyFeatureMap map, Interner<std::uint32_t> features)
-      : alphabet_(std::move(alphabet)),
-        map_(std::move(map)),
-        features_(std::move(features)),
-        tables_(detail::support_tables(map_, alphabet_.size(), features_)) {}
+  Support(Alphabet alphabet, AnyFeatureMap map, Interner<std::uint32_t> features);
 
   [[nodiscard]] const Alphabet& alphabet() const override { return alphabet_; }
   [[nodiscard]] const AnyFeatureMap& map() const { return map_; }
   [[nodiscard]] const Interner<std::uint32_t>& features() const { return features_; }
 
-  [[nodiscard]] bool contains(WordView word) const override {
-    if (tables_.empty()) {
-      return detail::all_present(map_, {word, alphabet_},
-                                 [&](Feature::Key key) { return holds(key); });
-    }
-    return std::ranges::all_of(tables_, [&](const detail::WordTest& test) { return test(word); });
-  }
+  [[nodiscard]] bool contains(WordView word) const override;
 
-  [[nodiscard]] Rejection why_not(WordView word) const override {
-    Rejection rejection;
-    detail::all_present(map_, {word, alphabet_}, [&](Feature::Key key) {
-      if (!holds(key)) {
-        rejection.rule = label(key) + " never occurs in the examples";
-      }
-      return rejection.rule.empty();
-    });
-    return rejection;
-  }
+  [[nodiscard]] Rejection why_not(WordView word) const override;
 
   /// The labels of the features in the set, sorted.
-  [[nodiscard]] std::vector<std::string> allowed() const {
-    std::vector<std::string> labels(features_.size());
-    for (std::size_t id = 0; id < features_.size(); ++id) {
-      labels[id] = label(features_[id]);
-    }
-    std::ranges::sort(labels);
-    return labels;
-  }
+  [[nodiscard]] std::vector<std::string> allowed() const;
 
   /// The labels of the map's other features, if it can list them and they are at most `most`.
-  [[nodiscard]] std::optional<std::vector<std::string>> forbidden(std::size_t most) const {
-    std::vector<std::string> labels;
-    for (std::uint32_t part = 0; part < map_.parts().size(); ++part) {
-      const std::vector<Shape> shapes = shapes_of(*map_.parts()[part]);
-      const auto list = [&](const Shape& shape) { return list_absent(part, shape, most, labels); };
-      if (shapes.empty() || !std::ranges::all_of(shapes, list)) {
-        return std::nullopt;
-      }
-    }
-    std::ranges::sort(labels);
-    return labels;
-  }
+  [[nodiscard]] std::optional<std::vector<std::string>> forbidden(std::size_t most) const;
 
   /// Lists the forbidden features or the allowed ones, whichever are fewer.
-  void print(std::ostream& out) const override {
-    const std::string name = map_.kernel_name();
-    const auto absent = forbidden(features_.size());
-    out << "support of " << (name.empty() ? "a feature map" : name) << ": "
-        << count_of(features_.size(), "feature") << " allowed";
-    if (absent) {
-      out << ", " << absent->size() << " forbidden";
-    }
-    out << '\n';
-    for (const std::string& feature : absent ? *absent : allowed()) {
-      out << (absent ? "forbidden " : "allowed ") << feature << '\n';
-    }
-  }
+  void print(std::ostream& out) const override;
 
  private:
   /// The features that have `length` symbols of the alphabet, between the marks that are set.
@@ -128,40 +47,10 @@ class Support final : public Language {
     bool ends = false;
   };
 
-  static std::vector<Shape> shapes_of(const AnyFeatureMap::Part& part) {
-    std::vector<Shape> shapes;
-    for (const std::size_t length : part.word_lengths()) {
-      shapes.push_back({static_cast<std::uint32_t>(shapes.size()), length});
-    }
-    if (const auto* local = AnyFeatureMap::target<StrictlyLocal>(part)) {
-      const std::size_t k = local->k();
-      shapes = {{0, k}, {0, k - 1, true, false}, {0, k - 1, false, true}};
-      for (std::size_t length = 0; length + 2 <= k; ++length) {
-        shapes.push_back({0, length, true, true});
-      }
-    }
-    return shapes;
-  }
+  static std::vector<Shape> shapes_of(const AnyFeatureMap::Part& part);
 
   bool list_absent(std::uint32_t part, const Shape& shape, std::size_t most,
-                   std::vector<std::string>& labels) const {
-    std::vector<std::uint32_t> key{part, shape.tag};
-    key.insert(key.end(), shape.starts ? 1 : 0, start_mark);
-    const std::size_t first = key.size();
-    key.resize(first + shape.length);
-    key.insert(key.end(), shape.ends ? 1 : 0, end_mark);
-    for (bool more = shape.length == 0 || alphabet_.size() > 0; more && labels.size() <= most;) {
-      if (!holds(key)) {
-        labels.push_back(label(key));
-      }
-      more = false;
-      for (std::size_t at = first; !more && at < first + shape.length; ++at) {
-        key[at] = static_cast<Symbol>((key[at] + 1) % alphabet_.size());
-        more = key[at] != 0;
-      }
-    }
-    return labels.size() <= most;
-  }
+                   std::vector<std::string>& labels) const;
 
   [[nodiscard]] bool holds(Feature::Key key) const { return features_.find(key) != no_symbol; }
   [[nodiscard]] std::string label(Feature::Key key) const {
@@ -171,68 +60,24 @@ class Support final : public Language {
   Alphabet alphabet_;
   AnyFeatureMap map_;
   Interner<std::uint32_t> features_;
-  std::vector<detail::WordTest> tables_;
+  std::vector<std::function<bool(WordView)>> tables_;
 };
+
+namespace detail {
+Support support_of(const Source& examples, const AnyFeatureMap& map);
+}  // namespace detail
 
 /// With `StrictlyLocal`, `StrictlyPiecewise` or a `StringExtension`, this is Heinz's learner.
 template <Examples Strings = std::initializer_list<std::string_view>>
 Support learn_support(Strings&& examples, const AnyFeatureMap& map) {
-  Interner<std::uint32_t> features;
-  std::size_t chunks = 0;
-  std::mutex mutex;
-  // Most strings add nothing, and checking is faster than listing.
-  std::shared_ptr<const Support> so_far;
-  Alphabet alphabet = as_source(examples).scan([&](const Chunk& chunk, const WaitForTurn& wait) {
-    std::unique_lock lock(mutex);
-    const auto known = so_far;
-    lock.unlock();
-    const auto accepted = known ? verdicts(*known, chunk.strings, chunk.alphabet)
-                                : std::vector<std::uint8_t>(chunk.strings.size());
-    Interner<std::uint32_t> found;
-    for (std::size_t i = 0; i < accepted.size(); ++i) {
-      if (accepted[i] == 0) {
-        detail::all_present(map, {chunk.strings[i], chunk.alphabet}, [&](Feature::Key key) {
-          support_size_limit.require(found.intern(key));
-          return true;
-        });
-      }
-    }
-    wait();
-    for (std::size_t id = 0; id < found.size(); ++id) {
-      features.intern(found[id]);
-    }
-    support_size_limit.require(features.size());
-    if (!accepted.empty() && std::has_single_bit(++chunks)) {
-      auto grown = std::make_shared<const Support>(chunk.alphabet, map, features);
-      lock.lock();
-      so_far = std::move(grown);
-    }
-  });
-  if (chunks == 0) {
-    throw InputError("there are no examples to learn from");
-  }
-  return {std::move(alphabet), map, std::move(features)};
+  return detail::support_of(as_source(examples), map);
 }
 
 /// What `learn_support` gives on the examples of both. They must have the same map.
-inline Support join(const Support& left, const Support& right) {
-  if (left.map().kernel_name() != right.map().kernel_name() ||
-      left.map().parts().size() != right.map().parts().size()) {
-    throw InputError("supports of different feature maps cannot be joined");
-  }
-  Alphabet alphabet = left.alphabet();
-  const Word renumbered = alphabet.absorb(right.alphabet());
-  Interner<std::uint32_t> features = left.features();
-  std::vector<std::uint32_t> key;
-  for (std::size_t id = 0; id < right.features().size(); ++id) {
-    key.assign(right.features()[id].begin(), right.features()[id].end());
-    for (Symbol& symbol : std::span(key).subspan(2)) {
-      symbol = is_mark(symbol) ? symbol : renumbered[symbol];
-    }
-    features.intern(key);
-  }
-  support_size_limit.require(features.size());
-  return {std::move(alphabet), left.map(), std::move(features)};
-}
+Support join(const Support& left, const Support& right);
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/hulls/detail/support_impl.hpp>
+#endif

@@ -5,9 +5,15 @@
 #include <string>
 
 #include <langspan/core/strings.hpp>
-#include <langspan/kernels/detail/combine.hpp>
-#include <langspan/kernels/detail/routes.hpp>
+#include <langspan/kernels/detail/columns.hpp>
+#include <langspan/maps/gap_weighted.hpp>
 #include <langspan/maps/kernel.hpp>
+#include <langspan/maps/parikh.hpp>
+#include <langspan/maps/schema.hpp>
+#include <langspan/maps/spectrum.hpp>
+#include <langspan/maps/string_extension.hpp>
+#include <langspan/maps/subsequence.hpp>
+#include <langspan/maps/substrings.hpp>
 
 namespace langspan {
 
@@ -22,29 +28,12 @@ class AnyKernel {
   AnyKernel(const K& kernel) : AnyKernel(wrap(kernel)) {}
 
   /// The same value, at least 0, for every pair of strings.
-  static AnyKernel constant(const Rational& value) {
-    if (value.sign() < 0) {
-      throw InputError("a kernel's constant must not be negative");
-    }
-    return {detail::constant_routes(value), value.str()};
-  }
+  static AnyKernel constant(const Rational& value);
 
   /// Throws `LimitError` if the value is beyond a double's range.
-  double operator()(const Text& left, const Text& right) const {
-    const Corpus words = pair_of(left, right);
-    const Texts both(words, wider(left, right));
-    double value = 0;
-    columns(both.slice(1, 1), 1).fill({both.slice(0, 1), 1, &value, 1});
-    return value;
-  }
+  double operator()(const Text& left, const Text& right) const;
 
-  [[nodiscard]] Rational exact(const Text& left, const Text& right) const {
-    const Corpus words = pair_of(left, right);
-    const Texts both(words, wider(left, right));
-    Rational value;
-    exact_columns(both.slice(1, 1), 1)(both[0], {&value, 1});
-    return value;
-  }
+  [[nodiscard]] Rational exact(const Text& left, const Text& right) const;
 
   [[nodiscard]] bool is_exact() const { return static_cast<bool>(routes_->exact); }
   [[nodiscard]] Exact exactly() const;
@@ -56,60 +45,24 @@ class AnyKernel {
   [[nodiscard]] const std::optional<AnyFeatureMap>& feature_map() const { return map_; }
 
   /// Prepares the columns of a Gram matrix that will have about so many rows.
-  [[nodiscard]] GramColumns columns(const Texts& texts, std::size_t rows) const {
-    GramColumns unchecked = routes_->real(texts, rows);
-    return {[fill = std::move(unchecked.fill)](const GramTile& tile) {
-              fill(tile);
-              detail::require_finite(tile);
-            },
-            unchecked.cost};
-  }
+  [[nodiscard]] GramColumns columns(const Texts& texts, std::size_t rows) const;
 
-  [[nodiscard]] ExactColumns exact_columns(const Texts& texts, std::size_t rows) const {
-    require_exact();
-    return routes_->exact(texts, rows);
-  }
+  [[nodiscard]] ExactColumns exact_columns(const Texts& texts, std::size_t rows) const;
 
   /// Each text's value with itself.
-  [[nodiscard]] std::vector<double> squares(const Texts& texts) const {
-    std::vector<double> values = detail::squares_of(*routes_, texts);
-    detail::require_finite(values);
-    return values;
-  }
+  [[nodiscard]] std::vector<double> squares(const Texts& texts) const;
 
-  [[nodiscard]] AnyKernel plus(const AnyKernel& other) const {
-    AnyKernel sum(detail::combine<detail::Add>(*routes_, *other.routes_),
-                  named(other) ? name_ + '+' + other.name_ : "");
-    if (map_ && other.map_) {
-      sum.map_ = *map_ + *other.map_;
-    }
-    return sum;
-  }
+  [[nodiscard]] AnyKernel plus(const AnyKernel& other) const;
 
-  [[nodiscard]] AnyKernel times(const AnyKernel& other) const {
-    return {detail::combine<detail::Multiply>(*routes_, *other.routes_),
-            named(other) ? as_factor() + '*' + other.as_factor() : ""};
-  }
+  [[nodiscard]] AnyKernel times(const AnyKernel& other) const;
 
-  [[nodiscard]] AnyKernel normalized() const {
-    return {detail::cosine_routes(*routes_), name_.empty() ? "" : "normalize(" + name_ + ')'};
-  }
+  [[nodiscard]] AnyKernel normalized() const;
 
  private:
   AnyKernel(KernelRoutes routes, std::string name)
       : routes_(std::make_shared<const KernelRoutes>(std::move(routes))), name_(std::move(name)) {}
 
-  static AnyKernel of_map(const AnyFeatureMap& map) {
-    KernelRoutes sum;
-    for (const auto& part : map.parts()) {
-      for (KernelRoutes& term : detail::routes_of(part)) {
-        sum = sum.real ? detail::combine<detail::Add>(std::move(sum), std::move(term)) : term;
-      }
-    }
-    AnyKernel kernel(std::move(sum), map.kernel_name());
-    kernel.map_ = map;
-    return kernel;
-  }
+  static AnyKernel of_map(const AnyFeatureMap& map);
 
   template <Kernel K>
   static AnyKernel wrap(const K& kernel) {
@@ -120,26 +73,14 @@ class AnyKernel {
     } else if constexpr (RealKernel<K>) {
       return of_pairs(kernel, {});
     } else {
-      const detail::ExactPair exact = [kernel](const Text& left, const Text& right) {
+      return of_pairs({}, [kernel](const Text& left, const Text& right) {
         return Rational(kernel(left, right));
-      };
-      return of_pairs([exact](const Text& left,
-                              const Text& right) { return detail::to_double(exact(left, right)); },
-                      exact);
+      });
     }
   }
 
-  static AnyKernel of_pairs(const detail::RealPair& real, const detail::ExactPair& exact) {
-    KernelRoutes routes{[real](const Texts& texts, std::size_t /*rows*/) {
-      return detail::pairwise_columns(real, texts, 1000);
-    }};
-    if (exact) {
-      routes.exact = [exact](const Texts& texts, std::size_t /*rows*/) {
-        return detail::exact_pairwise_columns(exact, texts);
-      };
-    }
-    return {std::move(routes), ""};
-  }
+  /// Either function may be empty.
+  static AnyKernel of_pairs(detail::RealPair real, const detail::ExactPair& exact);
 
   static Corpus pair_of(WordView left, WordView right) {
     Corpus words;
@@ -163,16 +104,7 @@ class AnyKernel {
   }
 
   /// The name, in parentheses if it is a sum.
-  [[nodiscard]] std::string as_factor() const {
-    int depth = 0;
-    for (const char character : name_) {
-      depth += static_cast<int>(character == '(') - static_cast<int>(character == ')');
-      if (character == '+' && depth == 0) {
-        return '(' + name_ + ')';
-      }
-    }
-    return name_;
-  }
+  [[nodiscard]] std::string as_factor() const;
 
   std::shared_ptr<const KernelRoutes> routes_;
   std::string name_;
@@ -217,7 +149,7 @@ concept KernelFactor = std::is_arithmetic_v<T> || std::same_as<T, Rational>;
 template <KernelFactor Number, Kernel K>
 AnyKernel operator*(const Number& factor, const K& kernel) {
   if constexpr (std::floating_point<Number>) {
-    return exact_value_of(factor) * kernel;
+    return exact_value_of(static_cast<double>(factor)) * kernel;
   } else {
     return AnyKernel::constant(factor).times(kernel);
   }
@@ -243,3 +175,7 @@ Rational exact_kernel_value(const AnyKernel& kernel, Left&& left, Right&& right)
 }
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/kernels/detail/any_kernel_impl.hpp>
+#endif

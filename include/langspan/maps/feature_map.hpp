@@ -44,6 +44,28 @@ concept DenselyCounted = requires(const Map& map, std::size_t alphabet_size) {
   { map.dense_counters(alphabet_size) } -> std::same_as<DenseCounters>;
 };
 
+/// What a hull may assume of a map. A map states it in a member `traits()`.
+struct MapTraits {
+  /// The map judges symbols by their names, so a string with a symbol that no example has may be
+  /// accepted if no feature holds that symbol. Unless a map says, this is true if its `features`
+  /// takes a `Text`, and false if it takes a `WordView`.
+  bool classifies_symbols = false;
+  /// A string's vector depends on which other symbols the alphabet has.
+  bool needs_whole_alphabet = false;
+  /// No value is negative, and appending a symbol lowers none, save those of features that hold
+  /// `end_mark`. That lets a hull reject an unfinished string.
+  bool monotone = false;
+};
+
+template <class Map>
+concept HasTraits = requires(const Map& map) {
+  { map.traits() } -> std::same_as<MapTraits>;
+};
+
+template <class Map>
+concept BlindToNames =
+    requires(const Map& map, WordView word, FeatureVector& out) { map.features(word, out); };
+
 inline std::string join_names(std::span<const std::string> names, std::string_view separator) {
   std::string joined;
   for (const std::string& name : names) {
@@ -61,8 +83,13 @@ inline std::string count_label(std::span<const std::string> names, std::string_v
 inline std::vector<std::string> display_names(WordView symbols, const Alphabet& alphabet) {
   std::vector<std::string> names;
   for (const Symbol symbol : symbols) {
-    names.push_back(is_mark(symbol) ? std::string(1, "?$^"[symbol - wildcard])
-                                    : display_name(alphabet.name(symbol)));
+    if (!is_mark(symbol)) {
+      names.push_back(display_name(alphabet.name(symbol)));
+    } else if (symbol < first_base_mark) {
+      names.push_back('<' + std::to_string(symbol - first_class_mark) + '>');
+    } else {
+      names.emplace_back(1, "ACGT?$^"[symbol - first_base_mark]);
+    }
   }
   return names;
 }
@@ -82,6 +109,7 @@ class AnyFeatureMap {
     virtual void features(const Text& text, FeatureVector& out) const = 0;
     [[nodiscard]] virtual std::string label(std::span<const std::string> names,
                                             std::uint32_t tag) const = 0;
+    [[nodiscard]] virtual MapTraits traits() const = 0;
     /// The next three are empty if the map does not say.
     [[nodiscard]] virtual std::string kernel_name() const = 0;
     [[nodiscard]] virtual std::vector<std::size_t> word_lengths() const = 0;
@@ -105,7 +133,7 @@ class AnyFeatureMap {
     return parts_[feature.part()]->label(display_names(feature.symbols(), alphabet), feature.tag());
   }
 
-  /// Such as "parikh+subsequence:2"; empty if any part is the user's own.
+  /// Such as "parikh+subsequence:2"; empty if any part has no name.
   [[nodiscard]] std::string kernel_name() const {
     std::vector<std::string> names;
     for (const auto& part : parts_) {
@@ -114,6 +142,17 @@ class AnyFeatureMap {
       }
     }
     return join_names(names, "+");
+  }
+
+  [[nodiscard]] MapTraits traits() const {
+    MapTraits sum{.monotone = true};
+    for (const auto& part : parts_) {
+      const MapTraits own = part->traits();
+      sum.classifies_symbols = sum.classifies_symbols || own.classifies_symbols;
+      sum.needs_whole_alphabet = sum.needs_whole_alphabet || own.needs_whole_alphabet;
+      sum.monotone = sum.monotone && own.monotone;
+    }
+    return sum;
   }
 
   [[nodiscard]] const std::vector<std::shared_ptr<const Part>>& parts() const { return parts_; }
@@ -147,6 +186,14 @@ class AnyFeatureMap {
         return map_.label(names, tag);
       } else {
         return "f" + (tag == 0 ? "" : std::to_string(tag)) + "(" + join_names(names, " ") + ")";
+      }
+    }
+
+    [[nodiscard]] MapTraits traits() const override {
+      if constexpr (HasTraits<Map>) {
+        return map_.traits();
+      } else {
+        return {.classifies_symbols = !BlindToNames<Map>};
       }
     }
 

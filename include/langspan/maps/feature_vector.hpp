@@ -16,7 +16,12 @@ inline constexpr Symbol start_mark = no_symbol - 1;
 inline constexpr Symbol end_mark = no_symbol - 2;
 inline constexpr Symbol wildcard = no_symbol - 3;
 
-constexpr bool is_mark(Symbol symbol) { return symbol >= wildcard; }
+/// The bases A, C, G and T in turn, for maps of DNA, whose features hold bases that a text lacks.
+inline constexpr Symbol first_base_mark = wildcard - 4;
+/// 65,536 marks that a map which classifies symbols may give meanings of its own.
+inline constexpr Symbol first_class_mark = first_base_mark - 65'536;
+
+constexpr bool is_mark(Symbol symbol) { return symbol >= first_class_mark; }
 
 inline constexpr Limit string_features_limit{
     .what = "size of one string's feature vector (symbols in its features, plus 2 for each)",
@@ -55,7 +60,7 @@ class FeatureVector {
     ends_.push_back(static_cast<std::uint32_t>(keys_.size()));
     values_.push_back(std::move(value));
     if (rescaled_) {
-      values_.back() *= multiplier_;
+      rescale_last();
     }
   }
 
@@ -64,22 +69,7 @@ class FeatureVector {
   }
 
   /// The values that this map adds from now on are to be divided by this positive number.
-  void over(const Integer& denominator) {
-    if (denominator.sign() <= 0) {
-      throw InputError("a feature map's denominator must be positive");
-    }
-    if (denominator != denominator_ && !Integer(denominator_ % denominator).is_zero()) {
-      const Integer growth = denominator / gcd(denominator_, denominator);
-      for (Integer& value : values_) {
-        value *= growth;
-      }
-      denominator_ *= growth;
-    }
-    rescaled_ = denominator != denominator_;
-    if (rescaled_) {
-      multiplier_ = denominator_ / denominator;
-    }
-  }
+  void over(const Integer& denominator);
 
   [[nodiscard]] std::size_t size() const { return values_.size(); }
   [[nodiscard]] Feature feature(std::size_t i) const {
@@ -103,6 +93,8 @@ class FeatureVector {
   }
 
  private:
+  void rescale_last();
+
   Buffer<std::uint32_t> keys_;
   Buffer<std::uint32_t> ends_{0};
   std::vector<Integer> values_;
@@ -113,3 +105,7 @@ class FeatureVector {
 };
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/maps/detail/feature_vector_impl.hpp>
+#endif

@@ -29,19 +29,10 @@ concept RealKernel = std::copy_constructible<K> && requires(const K& kernel, con
 template <class K>
 concept Kernel = FeatureMap<K> || ExactKernel<K> || RealKernel<K>;
 
-inline Rational inner_product(const FeatureVector& left, const FeatureVector& right) {
-  Interner<std::uint32_t> features;
-  std::vector<Integer> values(left.size());
-  for (std::size_t i = 0; i < left.size(); ++i) {
-    values[features.intern(left.feature(i).key())] += left.numerator(i);
-  }
-  Integer sum;
-  for (std::size_t i = 0; i < right.size(); ++i) {
-    if (const auto id = features.find(right.feature(i).key()); id < values.size()) {
-      sum += values[id] * right.numerator(i);
-    }
-  }
-  return {sum, left.denominator() * right.denominator()};
-}
+Rational inner_product(const FeatureVector& left, const FeatureVector& right);
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/maps/detail/kernel_impl.hpp>
+#endif

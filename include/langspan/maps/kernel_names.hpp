@@ -2,6 +2,7 @@
 
 // The spellings of `--kernel`, which saved models use too.
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,109 +24,43 @@ namespace langspan {
 inline constexpr Limit kernel_name_limit{
     .what = "characters in a kernel's name", .most = 2000, .advice = "use fewer parts"};
 
-namespace detail {
-
-inline std::vector<std::string_view> split_at(std::string_view text, char separator) {
-  std::vector<std::string_view> fields;
-  for (std::size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
-    end = text.find(separator);
-    fields.push_back(text.substr(0, end));
-  }
-  return fields;
-}
-
-/// What follows a map's name, as in `gap-weighted:2:1/2`.
+/// What stands for the capitals of a pattern in a map's name, such as the 2 of `subsequence:2`.
 struct MapArguments {
-  std::vector<std::string_view> fields;
+  std::vector<std::string_view> fields{};
+  std::optional<AnyFeatureMap> wrapped{};
 
-  [[nodiscard]] std::size_t count(std::size_t i) const {
-    const Integer value = parse_integer(fields[i]);
-    if (value < 0 || value > UINT32_MAX) {
-      throw InputError(quote(fields[i], '\'') + " is out of range");
-    }
-    return value.convert_to<std::size_t>();
-  }
-  [[nodiscard]] Rational rational(std::size_t i) const { return parse_rational(fields[i]); }
+  [[nodiscard]] std::size_t count(std::size_t i) const;
+  [[nodiscard]] Rational rational(std::size_t i) const;
+  /// Symbols' names, as `spell_names` writes them.
+  [[nodiscard]] std::vector<std::string> names(std::size_t i) const;
+  /// The map in parentheses, for a pattern that ends in `(MAP)`.
+  [[nodiscard]] const AnyFeatureMap& inner() const;
 };
 
-struct MapSpelling {
-  /// Fields in capitals are arguments; the others must appear as they stand.
-  std::string_view pattern;
-  AnyFeatureMap (*make)(const MapArguments&);
+using MapFactory = std::function<AnyFeatureMap(const MapArguments&)>;
 
-  [[nodiscard]] std::optional<MapArguments> match(std::string_view text) const {
-    const auto expected = split_at(pattern, ':');
-    const auto given = split_at(text, ':');
-    if (expected.size() != given.size()) {
-      return std::nullopt;
-    }
-    MapArguments arguments;
-    for (std::size_t i = 0; i < given.size(); ++i) {
-      if (expected[i][0] >= 'A' && expected[i][0] <= 'Z') {
-        arguments.fields.push_back(given[i]);
-      } else if (expected[i] != given[i]) {
-        return std::nullopt;
-      }
-    }
-    return arguments;
-  }
-};
+/// The names joined by commas, in double quotes where they hold punctuation.
+std::string spell_names(std::span<const std::string> names);
 
-inline std::vector<MapSpelling> map_spellings() {
-  using In = const MapArguments&;
-  using Map = AnyFeatureMap;
-  return {
-      {"parikh", [](In) -> Map { return Parikh{}; }},
-      {"subsequence:K", [](In in) -> Map { return Subsequence(in.count(0)); }},
-      {"gap-weighted:K:LAMBDA",
-       [](In in) -> Map { return GapWeighted(in.count(0), in.rational(1)); }},
-      {"gap-weighted-plus:K:LAMBDA",
-       [](In in) -> Map { return GapWeightedPlus(in.count(0), in.rational(1)); }},
-      {"gap-schemas", [](In) -> Map { return GapSchemas{}; }},
-      {"spectrum:K", [](In in) -> Map { return Spectrum(in.count(0)); }},
-      {"spectrum:K:marked", [](In in) -> Map { return Spectrum(in.count(0), Boundaries::marked); }},
-      {"schema:K", [](In in) -> Map { return Schema(in.count(0)); }},
-      {"substrings", [](In) -> Map { return Substrings{}; }},
-      {"length-mod:N", [](In in) -> Map { return LengthMod(in.count(0)); }},
-      {"positional:BASE:left", [](In in) -> Map { return Positional(End::left, in.count(0)); }},
-      {"positional:BASE:right", [](In in) -> Map { return Positional(End::right, in.count(0)); }},
-      {"strictly-local:K", [](In in) -> Map { return StrictlyLocal(in.count(0)); }},
-      {"strictly-piecewise:K", [](In in) -> Map { return StrictlyPiecewise(in.count(0)); }},
-  };
+/// Teaches `parse_feature_map`, and so saving and loading, a family of maps. A pattern is fields
+/// joined by colons, as in "runs", "prefix:K" or "tier:SYMBOLS(MAP)". A field that starts with a
+/// capital is an argument. The `kernel_name()` of a map that `make` returns must make it again.
+/// Registering a pattern anew replaces it; a built-in one is refused.
+void register_feature_map(std::string pattern, MapFactory make);
+
+/// The same for one map, under its own `kernel_name()`.
+template <FeatureMap Map>
+  requires Registered<Map>
+void register_feature_map(const Map& map) {
+  register_feature_map(map.kernel_name(),
+                       [map](const MapArguments&) { return AnyFeatureMap(map); });
 }
-
-inline AnyFeatureMap parse_one_map(std::string_view text) {
-  std::vector<std::string> patterns;
-  for (const MapSpelling& spelling : map_spellings()) {
-    if (const auto arguments = spelling.match(text)) {
-      try {
-        return spelling.make(*arguments);
-      } catch (const InputError& error) {
-        throw InputError("kernel " + quote(text, '\'') + ": " + error.what());
-      }
-    }
-    patterns.emplace_back(spelling.pattern);
-  }
-  throw InputError("unknown kernel " + quote(text, '\'') + "; the kernels are " +
-                   join_names(patterns, ", ") + ", and sums of them joined by +");
-}
-
-}  // namespace detail
 
 /// Reads a name such as "parikh+subsequence:2" or "gap-weighted-plus:2:1/2".
-inline AnyFeatureMap parse_feature_map(std::string_view name) {
-  kernel_name_limit.require(name.size());
-  if (name.find_first_of("*()") != std::string_view::npos) {
-    throw InputError("kernel " + quote(name, '\'') +
-                     " is not a sum of feature maps; products and normalize() are for Gram "
-                     "matrices and kernel PCA (--method kpca)");
-  }
-  const auto parts = detail::split_at(name, '+');
-  AnyFeatureMap sum = detail::parse_one_map(parts[0]);
-  for (std::size_t i = 1; i < parts.size(); ++i) {
-    sum += detail::parse_one_map(parts[i]);
-  }
-  return sum;
-}
+AnyFeatureMap parse_feature_map(std::string_view name);
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/maps/detail/kernel_names_impl.hpp>
+#endif

@@ -29,6 +29,7 @@ class Schema {
   }
 
   [[nodiscard]] std::size_t k() const { return k_; }
+  static MapTraits traits() { return {.monotone = true}; }
   [[nodiscard]] std::string kernel_name() const { return "schema:" + std::to_string(k_); }
   static std::string label(std::span<const std::string> names, std::uint32_t /*tag*/) {
     return count_label(names, " ");

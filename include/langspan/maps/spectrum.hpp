@@ -89,6 +89,7 @@ class Spectrum {
 
   [[nodiscard]] std::size_t k() const { return k_; }
   [[nodiscard]] Boundaries boundaries() const { return boundaries_; }
+  static MapTraits traits() { return {.monotone = true}; }
   [[nodiscard]] std::string kernel_name() const {
     return "spectrum:" + std::to_string(k_) + (boundaries_ == Boundaries::marked ? ":marked" : "");
   }

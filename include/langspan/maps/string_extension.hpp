@@ -1,13 +1,13 @@
 #pragma once
 
 // Heinz's string extension functions, as feature maps whose values are 0 and 1. With the support
-// hull of planar/support.hpp they are his learners.
+// hull of hulls/support.hpp they are his learners.
 
 #include <algorithm>
 #include <concepts>
 #include <ranges>
 
-#include <langspan/maps/detail/subsequence_walk.hpp>
+#include <langspan/maps/detail/subsequences.hpp>
 #include <langspan/maps/feature_map.hpp>
 #include <langspan/maps/spectrum.hpp>
 
@@ -60,6 +60,7 @@ class StrictlyLocal {
   }
 
   [[nodiscard]] std::size_t k() const { return k_; }
+  static MapTraits traits() { return {.monotone = true}; }
   [[nodiscard]] std::string kernel_name() const { return "strictly-local:" + std::to_string(k_); }
   static std::string label(std::span<const std::string> names, std::uint32_t /*tag*/) {
     return "[" + join_names(names, " ") + "]";
@@ -75,15 +76,11 @@ class StrictlyPiecewise {
   explicit StrictlyPiecewise(std::size_t k) : k_(valid_feature_length(k)) {}
 
   void features(WordView word, FeatureVector& out) const {
-    // Counts in `double` may round or overflow, but never come back to zero.
-    thread_local detail::SubsequenceWalk<double> walk;
-    for (std::uint32_t tag = 0; tag < k_; ++tag) {
-      walk.run(word, tag + std::size_t{1}, 1.0, 1.0,
-               [&](WordView symbols, double /*count*/) { out.add(symbols, 1, tag); });
-    }
+    detail::add_distinct_subsequences(word, k_, out);
   }
 
   [[nodiscard]] std::size_t k() const { return k_; }
+  static MapTraits traits() { return {.monotone = true}; }
   [[nodiscard]] std::string kernel_name() const {
     return "strictly-piecewise:" + std::to_string(k_);
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <langspan/maps/detail/subsequence_counter.hpp>
+#include <langspan/maps/detail/subsequences.hpp>
 #include <langspan/maps/feature_map.hpp>
 
 namespace langspan {
@@ -15,13 +15,14 @@ class Subsequence {
   }
 
   [[nodiscard]] std::size_t k() const { return k_; }
+  static MapTraits traits() { return {.monotone = true}; }
   [[nodiscard]] std::string kernel_name() const { return "subsequence:" + std::to_string(k_); }
   [[nodiscard]] std::vector<std::size_t> word_lengths() const { return {k_}; }
   static std::string label(std::span<const std::string> names, std::uint32_t /*tag*/) {
     return count_label(names, "..");
   }
   [[nodiscard]] DenseCounters dense_counters(std::size_t alphabet_size) const {
-    return {std::make_shared<detail::SubsequenceCounter>(alphabet_size, k_)};
+    return detail::subsequence_counters(alphabet_size, k_);
   }
 
  private:

@@ -18,6 +18,7 @@ struct Substrings {
     }
   }
 
+  static MapTraits traits() { return {.monotone = true}; }
   static std::string kernel_name() { return "substrings"; }
   static std::string label(std::span<const std::string> names, std::uint32_t /*tag*/) {
     return count_label(names, " ");

@@ -40,22 +40,11 @@ class FeatureIndex {
   }
 
   /// The vector times its denominator. The index gains the features that it lacks.
-  algebra::IntegerVector intern_row(const FeatureVector& vector, Shape shape) {
-    algebra::IntegerVector terms;
-    list_terms(vector, shape, terms, [&](Feature::Key key) { return intern(key); });
-    algebra::normalise(terms);
-    return terms;
-  }
+  algebra::IntegerVector intern_row(const FeatureVector& vector, Shape shape);
 
   /// The same terms, not yet normalised. Feature i of `unseen` stands in column `size() + i`.
   void find_terms(const FeatureVector& vector, Shape shape, FeatureIndex& unseen,
-                  algebra::IntegerVector& terms) const {
-    list_terms(vector, shape, terms, [&](Feature::Key key) {
-      const Column column = find(key);
-      return column != algebra::no_column ? column
-                                          : static_cast<Column>(size() + unseen.intern(key));
-    });
-  }
+                  algebra::IntegerVector& terms) const;
 
  private:
   template <std::invocable<Feature::Key> ColumnOf>
@@ -81,81 +70,24 @@ struct FeatureMatrix {
   std::vector<algebra::IntegerVector> rows;
 
   /// Adds a row of another index, whose symbol s is `renumbered[s]` here.
-  void import_row(algebra::IntegerVector row, const FeatureIndex& from, WordView renumbered) {
-    std::vector<std::uint32_t> key;
-    for (auto& term : row) {
-      const Feature feature = from[term.column];
-      key.assign({feature.part(), feature.tag()});
-      for (const Symbol symbol : feature.symbols()) {
-        key.push_back(is_mark(symbol) ? symbol : renumbered[symbol]);
-      }
-      term.column = index.intern(key);
-    }
-    algebra::normalise(row);
-    rows.push_back(std::move(row));
-  }
+  void import_row(algebra::IntegerVector row, const FeatureIndex& from, WordView renumbered);
 
   /// The columns that are not all zero.
-  [[nodiscard]] std::vector<algebra::Column> used_columns() const {
-    std::vector<bool> used(index.size());
-    for (const algebra::IntegerVector& row : rows) {
-      for (const auto& term : row) {
-        used[term.column] = true;
-      }
-    }
-    std::vector<algebra::Column> columns;
-    for (algebra::Column column = 0; column < used.size(); ++column) {
-      if (used[column]) {
-        columns.push_back(column);
-      }
-    }
-    return columns;
-  }
+  [[nodiscard]] std::vector<algebra::Column> used_columns() const;
 
   /// Keeps these columns, in this order. The others are all zero.
-  void arrange(std::span<const algebra::Column> columns) {
-    FeatureIndex arranged;
-    std::vector<algebra::Column> moved(index.size());
-    for (const algebra::Column column : columns) {
-      moved[column] = arranged.intern(index[column].key());
-    }
-    for (algebra::IntegerVector& row : rows) {
-      for (auto& term : row) {
-        term.column = moved[term.column];
-      }
-      algebra::normalise(row);
-    }
-    index = std::move(arranged);
-  }
+  void arrange(std::span<const algebra::Column> columns);
 };
 
 /// Orders symbols by name, shorter names first, so that numbers come in their natural order.
 class NameOrder {
  public:
-  explicit NameOrder(const Alphabet& alphabet)
-      : sorted_(alphabet.size()), places_(alphabet.size()) {
-    std::iota(sorted_.begin(), sorted_.end(), 0);
-    std::ranges::sort(sorted_, {}, [&](Symbol symbol) {
-      return std::pair(alphabet.name(symbol).size(), alphabet.name(symbol));
-    });
-    for (Symbol place = 0; place < sorted_.size(); ++place) {
-      places_[sorted_[place]] = place;
-    }
-  }
+  explicit NameOrder(const Alphabet& alphabet);
 
   [[nodiscard]] const Word& symbols() const { return sorted_; }
 
   /// The order in which people would list features. It does not depend on the symbols' numbers.
-  [[nodiscard]] bool simpler(const Feature& a, const Feature& b) const {
-    const auto kind = [](const Feature& f) {
-      return std::tuple(f.symbols().size(), !FeatureIndex::is_constant(f), f.tag(), f.part());
-    };
-    const auto place = [&](Symbol symbol) { return is_mark(symbol) ? symbol : places_[symbol]; };
-    if (kind(a) != kind(b)) {
-      return kind(a) < kind(b);
-    }
-    return std::ranges::lexicographical_compare(a.symbols(), b.symbols(), {}, place, place);
-  }
+  [[nodiscard]] bool simpler(const Feature& a, const Feature& b) const;
 
  private:
   Word sorted_;
@@ -163,3 +95,7 @@ class NameOrder {
 };
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/hulls/detail/feature_index_impl.hpp>
+#endif

@@ -9,17 +9,20 @@ namespace langspan::io {
 
 inline Json save_map(const AnyFeatureMap& map) {
   std::string name = map.kernel_name();
-  if (name.empty()) {
+  try {
+    parse_feature_map(name);
+  } catch (const InputError&) {
     throw InputError(
-        "a model with a feature map of your own cannot be saved: only the maps of "
-        "parse_feature_map can be read back");
+        "a model with a feature map of your own cannot be saved until the map has a kernel_name() "
+        "and is given to register_feature_map");
   }
   return name;
 }
 
 inline AnyFeatureMap load_map(const Field& saved) { return parse_feature_map(saved.text()); }
 
-/// [part, tag, symbols…], where the marks ^, $ and ? are −1, −2 and −3.
+/// [part, tag, symbols…], where the marks ^, $ and ? are −1, −2 and −3, and the bases of DNA
+/// follow.
 inline Json save_feature(const Feature& feature) {
   Json saved = Json::array({feature.part(), feature.tag()});
   for (const Symbol symbol : feature.symbols()) {
@@ -35,9 +38,11 @@ inline std::vector<std::uint32_t> load_feature(const Field& saved, const AnyFeat
   saved.require(items.size() >= 2, "has a feature without its part and tag");
   std::vector<std::uint32_t> key{items[0].index(map.parts().size()),
                                  items[1].whole<std::uint32_t>()};
+  const Symbol last_mark =
+      map.parts()[key[0]]->traits().classifies_symbols ? first_class_mark : wildcard;
   for (std::size_t i = 2; i < items.size(); ++i) {
-    const auto symbol =
-        items[i].whole<std::int64_t>(-3, static_cast<std::int64_t>(alphabet.size()) - 1);
+    const auto symbol = items[i].whole<std::int64_t>(
+        std::int64_t{last_mark} - no_symbol, static_cast<std::int64_t>(alphabet.size()) - 1);
     key.push_back(static_cast<Symbol>(symbol < 0 ? no_symbol + symbol : symbol));
   }
   const Feature feature(key);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <langspan/hulls/detail/plane_geometry.hpp>
 #include <langspan/hulls/plane_operations.hpp>
 #include <langspan/io/codecs/features.hpp>
 

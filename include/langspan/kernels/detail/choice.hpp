@@ -10,12 +10,11 @@
 
 #include <langspan/kernels/detail/exact_listed.hpp>
 #include <langspan/kernels/detail/listed.hpp>
+#include <langspan/maps/detail/to_double.hpp>
 
 namespace langspan::detail {
 
 using MapPart = std::shared_ptr<const AnyFeatureMap::Part>;
-using RealPair = std::function<double(const Text&, const Text&)>;
-using ExactPair = std::function<Rational(const Text&, const Text&)>;
 
 inline GramColumns pairwise_columns(const RealPair& kernel, const Texts& columns, double cost) {
   return {[=](const GramTile& tile) {

@@ -94,6 +94,9 @@ struct KernelRoutes {
 
 namespace detail {
 
+using RealPair = std::function<double(const Text&, const Text&)>;
+using ExactPair = std::function<Rational(const Text&, const Text&)>;
+
 /// Calls `work` with 0, `step`, 2 `step`… below `count`, under the rules of `run_pipeline`.
 inline void for_each_slice(std::size_t count, std::size_t step,
                            const std::function<void(std::size_t first, const WaitForTurn&)>& work) {
@@ -107,23 +110,6 @@ inline void for_each_slice(std::size_t count, std::size_t step,
   run_pipeline<std::size_t>(
       [&](std::size_t& first) { return (first = std::exchange(next, next + step)) < count; },
       [&](std::size_t& first, const WaitForTurn& wait_for_turn) { work(first, wait_for_turn); });
-}
-
-/// Correct to a few units in the last place, however large the two parts are.
-inline double to_double(const Integer& top, const Integer& bottom) {
-  const auto leading = [](const Integer& value, int& exponent) {
-    exponent = static_cast<int>(std::max<std::size_t>(bit_length(value), 63) - 63);
-    const Integer digits = abs(value) >> exponent;
-    return static_cast<double>(digits.convert_to<std::int64_t>() * value.sign());
-  };
-  int up = 0;
-  int down = 0;
-  const double ratio = leading(top, up) / leading(bottom, down);
-  return up == down ? ratio : std::ldexp(ratio, up - down);
-}
-
-inline double to_double(const Rational& value) {
-  return to_double(numerator(value), denominator(value));
 }
 
 }  // namespace detail

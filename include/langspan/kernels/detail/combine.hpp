@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <langspan/kernels/detail/columns.hpp>
+#include <langspan/maps/detail/to_double.hpp>
 
 namespace langspan::detail {
 

@@ -4,7 +4,6 @@
 // |Σ|^k.
 
 #include <algorithm>
-#include <unordered_map>
 #include <vector>
 
 #include <langspan/kernels/detail/pair_lanes.hpp>
@@ -87,11 +86,13 @@ Number common_subsequences(WordView s, WordView t, std::size_t k) {
   }
   std::vector<Number> waiting((k + 1) * m);
   std::vector<std::size_t> previous(m);  // the last position before j with its symbol, or 0
-  std::unordered_map<Symbol, std::size_t> latest;
+  Interner<Symbol> letters;
+  std::vector<std::size_t> latest(m);  // by letter
   for (std::size_t j = 0; j < m; ++j) {
-    const auto [entry, first] = latest.try_emplace(t[j], 0);
-    waiting[j] = first ? 1 : 0;
-    previous[j] = std::exchange(entry->second, j);
+    const std::size_t known = letters.size();
+    const std::uint32_t letter = letters.intern(t.subspan(j, 1));
+    waiting[j] = letter == known ? 1 : 0;
+    previous[j] = std::exchange(latest[letter], j);
   }
   Number total(0);
   std::vector<Number> ended(m);  // in this row, before position j

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -22,7 +21,6 @@ class SuffixAutomaton {
   explicit SuffixAutomaton(WordView word) {
     substrings_length_limit.require(word.size());
     states_.reserve(2 * word.size() + 1);
-    slots_.resize(std::bit_ceil(4 * word.size() + 2));  // there are at most 3n edges
     Index last = 0;
     for (const Symbol symbol : word) {
       last = extend(last, symbol);
@@ -46,11 +44,11 @@ class SuffixAutomaton {
     Index at = 0;
     Index length = 0;
     for (const Symbol symbol : other) {
-      Index next = slots_[slot(at, symbol)].to;
+      Index next = target(at, symbol);
       while (next == 0 && at != 0) {
         at = states_[at].link;
         length = states_[at].length;
-        next = slots_[slot(at, symbol)].to;
+        next = target(at, symbol);
       }
       if (next != 0) {
         const std::uint64_t found = weight(states_[at = next], ++length);
@@ -71,9 +69,7 @@ class SuffixAutomaton {
     Index count = 0;            // occurrences of each of its words
     std::uint64_t shorter = 0;  // occurrences of their suffixes that belong to other states
   };
-  /// No edge leads to state 0, which therefore marks a free slot.
   struct Edge {
-    Index from = 0;
     Symbol symbol = 0;
     Index to = 0;
     Index sibling = none;
@@ -84,18 +80,25 @@ class SuffixAutomaton {
     return state.shorter + std::uint64_t{state.count} * (length - states_[state.link].length);
   }
 
-  [[nodiscard]] Index slot(Index from, Symbol symbol) const {
-    const std::size_t mask = slots_.size() - 1;
-    std::size_t at = mix(std::uint64_t{from} << 32U | symbol) & mask;
-    while (slots_[at].to != 0 && (slots_[at].from != from || slots_[at].symbol != symbol)) {
-      at = (at + 1) & mask;
-    }
-    return static_cast<Index>(at);
+  static std::uint64_t key_of(Index from, Symbol symbol) {
+    return std::uint64_t{from} << 32U | symbol;
+  }
+
+  [[nodiscard]] Index edge_of(Index from, Symbol symbol) const {
+    const std::uint64_t key = key_of(from, symbol);
+    return edge_ids_.find({&key, 1});
+  }
+
+  /// 0, which no edge leads to, if there is no such edge.
+  [[nodiscard]] Index target(Index from, Symbol symbol) const {
+    const Index edge = edge_of(from, symbol);
+    return edge == none ? 0 : edges_[edge].to;
   }
 
   void add_edge(Index from, Symbol symbol, Index to) {
-    const Index at = slot(from, symbol);
-    slots_[at] = {from, symbol, to, std::exchange(states_[from].first_edge, at)};
+    const std::uint64_t key = key_of(from, symbol);
+    edges_.push_back(
+        {symbol, to, std::exchange(states_[from].first_edge, edge_ids_.intern({&key, 1}))});
   }
 
   Index add_state(const State& state) {
@@ -106,30 +109,31 @@ class SuffixAutomaton {
   Index extend(Index last, Symbol symbol) {
     const Index added = add_state({.length = states_[last].length + 1, .link = 0, .count = 1});
     Index p = last;
-    for (; p != none && slots_[slot(p, symbol)].to == 0; p = states_[p].link) {
+    for (; p != none && target(p, symbol) == 0; p = states_[p].link) {
       add_edge(p, symbol, added);
     }
     if (p == none) {
       return added;
     }
-    const Index q = slots_[slot(p, symbol)].to;
+    const Index q = target(p, symbol);
     if (states_[q].length == states_[p].length + 1) {
       states_[added].link = q;
       return added;
     }
     const Index clone = add_state({.length = states_[p].length + 1, .link = states_[q].link});
-    for (Index edge = states_[q].first_edge; edge != none; edge = slots_[edge].sibling) {
-      add_edge(clone, slots_[edge].symbol, slots_[edge].to);
+    for (Index edge = states_[q].first_edge; edge != none; edge = edges_[edge].sibling) {
+      add_edge(clone, edges_[edge].symbol, edges_[edge].to);
     }
-    for (; p != none && slots_[slot(p, symbol)].to == q; p = states_[p].link) {
-      slots_[slot(p, symbol)].to = clone;
+    for (; p != none && target(p, symbol) == q; p = states_[p].link) {
+      edges_[edge_of(p, symbol)].to = clone;
     }
     states_[q].link = states_[added].link = clone;
     return added;
   }
 
   std::vector<State> states_ = std::vector<State>(1);
-  std::vector<Edge> slots_;
+  Interner<std::uint64_t> edge_ids_;
+  std::vector<Edge> edges_;
 };
 
 }  // namespace langspan::detail

@@ -188,26 +188,4 @@ inline constexpr Limit gap_weight_limit{
     .most = 100'000,
     .advice = "use shorter strings, or a kernel without weights"};
 
-/// Adds the subsequences of length k with λ = top / bottom, in machine integers if they fit.
-inline void add_subsequences(WordView word, std::size_t k, const Integer& top,
-                             const Integer& bottom, std::uint32_t tag, FeatureVector& out) {
-  const Integer growth = std::max(abs(top), bottom);
-  gap_weight_limit.require(word.size() * (bit_length(growth) - 1));
-  require_listable(word, k);
-  out.over(bottom == 1 ? bottom : pow(bottom, static_cast<unsigned>(word.size())));
-  if (growth < INT64_MAX &&
-      subsequence_mass(word.size(), k, growth.convert_to<double>()) < 0x1p62) {
-    // Unsigned, since values along the way may wrap even though the results fit.
-    thread_local SubsequenceWalk<std::uint64_t> walk;
-    walk.run(word, k, static_cast<std::uint64_t>(top.convert_to<std::int64_t>()),
-             bottom.convert_to<std::uint64_t>(), [&](WordView symbols, std::uint64_t weight) {
-               out.add(symbols, static_cast<std::int64_t>(weight), tag);
-             });
-  } else {
-    thread_local SubsequenceWalk<Integer> walk;
-    walk.run(word, k, top, bottom,
-             [&](WordView symbols, Integer& weight) { out.add(symbols, std::move(weight), tag); });
-  }
-}
-
 }  // namespace langspan::detail

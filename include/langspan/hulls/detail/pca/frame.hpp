@@ -9,6 +9,8 @@
 #include <vector>
 
 #include <langspan/kernels/any_kernel.hpp>
+#include <langspan/kernels/detail/combine.hpp>
+#include <langspan/kernels/detail/multiply.hpp>
 
 namespace langspan::detail {
 

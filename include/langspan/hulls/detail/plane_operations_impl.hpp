@@ -1,0 +1,90 @@
+#pragma once
+
+#include <langspan/core/config.hpp>
+#include <langspan/hulls/detail/plane_geometry.hpp>
+#include <langspan/hulls/plane_operations.hpp>
+
+namespace langspan {
+
+namespace detail {
+
+inline void require_same_space(const PlaneDefinition& a, const PlaneDefinition& b) {
+  if (a.map.kernel_name() != b.map.kernel_name() || a.map.parts().size() != b.map.parts().size()) {
+    throw InputError("the planes have different kernels: " + quote(a.map.kernel_name(), '\'') +
+                     " and " + quote(b.map.kernel_name(), '\''));
+  }
+  if (a.shape != b.shape) {
+    throw InputError("one plane is affine and the other linear");
+  }
+}
+
+/// Appends the plane's vectors; the alphabet gains its symbols.
+inline void import_plane(const Plane& plane, Alphabet& alphabet, FeatureMatrix& matrix) {
+  const Word renumbered = alphabet.absorb(plane.alphabet());
+  for (const algebra::IntegerVector& row : plane.geometry().space.rows()) {
+    matrix.import_row(row, plane.geometry().index, renumbered);
+  }
+}
+
+inline algebra::RowSpace span_of(std::span<const algebra::IntegerVector> rows,
+                                 algebra::PrimeField field) {
+  algebra::RowSpace space(field);
+  for (const algebra::IntegerVector& row : rows) {
+    space.insert(row);
+  }
+  return space;
+}
+
+}  // namespace detail
+
+LANGSPAN_INLINE Plane join(const Plane& first, const Plane& second) {
+  const PlaneDefinition& a = first.definition();
+  const PlaneDefinition& b = second.definition();
+  detail::require_same_space(a, b);
+  if (!a.vectors && !b.vectors) {
+    SpanLearner learner(a.map, {.shape = a.shape, .prime = a.field.prime()});
+    learner.add_basis(a);
+    learner.add_basis(b);
+    return learner.plane();
+  }
+  PlaneDefinition joined{.map = a.map, .alphabet = a.alphabet, .shape = a.shape, .field = a.field};
+  FeatureMatrix both;
+  detail::import_plane(first, joined.alphabet, both);
+  detail::import_plane(second, joined.alphabet, both);
+  both.rows = detail::span_of(both.rows, a.field).rows();
+  joined.vectors = std::move(both);
+  return Plane(std::move(joined));
+}
+
+LANGSPAN_INLINE Plane intersect(const Plane& first, const Plane& second) {
+  const PlaneDefinition& a = first.definition();
+  detail::require_same_space(a, second.definition());
+  Alphabet shared(a.alphabet.tokens());
+  for (Symbol symbol = 0; symbol < a.alphabet.size(); ++symbol) {
+    if (second.alphabet().find(a.alphabet.name(symbol)) != no_symbol) {
+      shared.intern(a.alphabet.name(symbol));
+    }
+  }
+  // The shared symbols keep their numbers here, and only they occur in the common vectors.
+  Alphabet all = shared;
+  FeatureMatrix both;
+  detail::import_plane(first, all, both);
+  detail::import_plane(second, all, both);
+  const std::span<const algebra::IntegerVector> rows = both.rows;
+  const Word unchanged = all.absorb(shared);
+  FeatureMatrix common;
+  for (auto& row : algebra::intersect(detail::span_of(rows.first(first.rank()), a.field),
+                                      rows.subspan(first.rank()))) {
+    common.import_row(std::move(row), both.index, unchanged);
+  }
+  if (a.shape == Shape::affine && common.index.find(FeatureIndex::constant) == algebra::no_column) {
+    common = {};  // parallel planes share directions but no point
+  }
+  return Plane({.map = a.map,
+                .alphabet = std::move(shared),
+                .shape = a.shape,
+                .vectors = std::move(common),
+                .field = a.field});
+}
+
+}  // namespace langspan

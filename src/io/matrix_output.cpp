@@ -1,0 +1,1 @@
+#include <langspan/io/detail/matrix_output_impl.hpp>
