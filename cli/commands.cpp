@@ -1,4 +1,4 @@
-// learn, check and eval.
+// learn, check, score and eval.
 
 #include <fmt/core.h>
 #include <iostream>
@@ -6,6 +6,7 @@
 #include <langspan/core/check.hpp>
 #include <langspan/io/verdict_rows.hpp>
 
+#include "check.hpp"
 #include "cli.hpp"
 
 namespace langspan::cli {
@@ -68,11 +69,15 @@ int run_learn(const Arguments& arguments) {
 int run_check(const Arguments& arguments) {
   const io::SavedModel saved = load_model(arguments);
   const Input input = open_input(arguments.list("FILE"), arguments, saved);
-  const auto write = [](std::string_view rows) { std::cout << rows << std::flush; };
-  return report_totals(arguments.has("--quiet")
-                           ? check(saved.model, *input.strings)
-                           : io::write_verdicts(saved.model, *input.strings, write),
+  return report_totals(check_as_asked(saved.model, *input.strings, arguments, write_at_once),
                        arguments);
+}
+
+int run_score(const Arguments& arguments) {
+  const io::SavedModel saved = load_model(arguments);
+  const Input input = open_input(arguments.list("FILE"), arguments, saved);
+  io::write_scores(saved.model, *input.strings, write_at_once);
+  return 0;
 }
 
 void print_evaluation(const Evaluation& result, bool json) {
@@ -99,6 +104,12 @@ void print_evaluation(const Evaluation& result, bool json) {
   row("precision", result.precision());
   row("recall", result.recall());
   row("f1", result.f1());
+  row("detection_precision", result.detection_precision());
+  row("detection_recall", result.detection_recall());
+  row("detection_f1", result.detection_f1());
+  if (result.auc) {
+    row("auc", *result.auc);
+  }
   std::cout << (json ? "\n}\n" : "");
 }
 
@@ -116,7 +127,8 @@ int run_eval(const Arguments& arguments) {
                                         ? open_labelled(arguments.list("FILE"), arguments, saved)
                                         : std::pair{open("--positive", io::Labels::positive),
                                                     open("--negative", io::Labels::negative)};
-  print_evaluation(evaluate(saved.model, *positive.strings, *negative.strings),
+  print_evaluation(evaluate(saved.model, *positive.strings, *negative.strings,
+                            {.auc = !arguments.has("--no-auc")}),
                    arguments.has("--json"));
   return 0;
 }
@@ -140,9 +152,20 @@ const Registered<Command> check_command(
                   "zcat today.gz | langspan check model.json - --quiet"},
      .options = {{"MODEL", "", "A saved model", true},
                  {"FILE", "", "Strings to check; - is standard input", true, true},
-                 {"-q,--quiet", "", "Write only the totals"}},
+                 {"-q,--quiet", "", "Write only the totals"},
+                 {"--json", "", "Write an object a line, with the score and every broken rule"},
+                 {"--open", "", "Take the strings as unfinished: each is pending or rejected"}},
      .reads_strings = true,
      .run = run_check});
+
+const Registered<Command> score_command(
+    {.name = "score",
+     .help = "Say how strange each string is",
+     .examples = {"langspan score model.json new.txt | sort -gr | head"},
+     .options = {{"MODEL", "", "A saved model", true},
+                 {"FILE", "", "Strings to score; - is standard input", true, true}},
+     .reads_strings = true,
+     .run = run_score});
 
 const Registered<Command> eval_command(
     {.name = "eval",
@@ -150,10 +173,12 @@ const Registered<Command> eval_command(
      .examples = {"langspan eval model.json --positive good.txt --negative bad.txt",
                   "langspan eval model.json labelled.dat --json"},
      .options = {{"MODEL", "", "A saved model", true},
-                 {"FILE", "", "Abbadingo files, whose labels say which is which", false, true},
+                 {"FILE", "", "Abbadingo or FASTA files, whose labels say which is which", false,
+                  true},
                  {"--positive", "FILE", "Strings in the language", false, true},
                  {"--negative", "FILE", "Strings outside it", false, true},
-                 {"--json", "", "Write JSON"}},
+                 {"--json", "", "Write JSON"},
+                 {"--no-auc", "", "Do not score the strings, which takes longer than checking"}},
      .reads_strings = true,
      .run = run_eval});
 
@@ -178,9 +203,29 @@ io::SavedModel learn_model(const Method& method, Training& training) {
   return saved;
 }
 
+Totals check_as_asked(const Model& model, const Source& strings, const Arguments& arguments,
+                      const io::RowWriter& write) {
+  const Ending ending = arguments.has("--open") ? Ending::open : Ending::finished;
+  if (!arguments.has("--quiet")) {
+    return io::write_verdicts(model, strings, write,
+                              {.ending = ending, .json = arguments.has("--json")});
+  }
+  if (arguments.has("--json")) {
+    throw InputError("--quiet writes no rows, so it does not go with --json");
+  }
+  return check(model, strings, {}, ending);
+}
+
+void write_at_once(std::string_view rows) {
+  if (!(std::cout << rows << std::flush)) {
+    throw Error("standard output: cannot write: " + std::generic_category().message(errno));
+  }
+}
+
 int report_totals(const Totals& totals, const Arguments& arguments) {
   if (arguments.has("--quiet")) {
-    std::cout << totals.accepted << " accepted, " << totals.rejected << " rejected\n";
+    std::cout << totals.accepted << (arguments.has("--open") ? " pending, " : " accepted, ")
+              << totals.rejected << " rejected\n";
   }
   return totals.rejected == 0 ? 0 : 1;
 }

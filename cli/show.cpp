@@ -1,5 +1,6 @@
 #include <iostream>
 
+#include <langspan/core/sample.hpp>
 #include <langspan/report.hpp>
 
 #include "cli.hpp"
@@ -15,12 +16,16 @@ int run_show(const Arguments& arguments) {
     if (!files.empty()) {
       throw InputError("only --format html takes files to check; see also `langspan check`");
     }
+    if (arguments.has("--show-accepted")) {
+      throw InputError("only --format html takes --show-accepted");
+    }
     show_model(saved.model, format);
     return 0;
   }
   const Input input = files.empty() ? Input{.strings = std::make_shared<Sample>(), .settings = {}}
                                     : open_input(files, arguments, saved);
-  write_report(std::cout, saved.model, *input.strings, arguments.text("MODEL"));
+  write_report(std::cout, saved.model, *input.strings, arguments.text("MODEL"),
+               {.show_accepted = arguments.has("--show-accepted")});
   return 0;
 }
 
@@ -32,7 +37,9 @@ const Registered<Command> show_command(
      .options = {{"MODEL", "", "A saved model", true},
                  {"FILE", "", "Strings for the HTML report to check", false, true},
                  {"--format", "F",
-                  "text (default), json or html; for a grammar also bnf, lark or dot"}},
+                  "text (default), json or html; for the default method also declare or dot; for a "
+                  "grammar also bnf, lark, antlr or dot"},
+                 {"--show-accepted", "", "In the report, spell out accepted strings too"}},
      .reads_strings = true,
      .run = run_show});
 

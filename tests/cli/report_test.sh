@@ -25,3 +25,27 @@ expect 0 '201 accepted</b>, <b class="no">2 rejected' cat span.html
 expect 0 'The dimension settled after' cat span.html
 expect 0 '<svg class="tree"' cat substitutable.html
 expect 2 'only --format html takes files' langspan show m.json good.txt
+
+# No accepted string is spelled out unless that is asked for, whatever the model holds.
+seq 1000 | awk '{ printf "ID%07d\n", $1 * 7919 }' >ids.txt
+printf 'DI0000001\nID12\nID12\nID12x\n' >odd.txt
+for options in '' '--kernel parikh' '--method kpca --kernel parikh'; do
+  # shellcheck disable=SC2086
+  langspan learn ids.txt $options -o m.json
+  langspan show m.json --format html >alone.html
+  langspan show m.json ids.txt odd.txt --format html >checked.html
+  expect 1 '' grep -F -f ids.txt alone.html checked.html
+  expect 0 'odd.txt:2, and 1 more the same' cat checked.html
+  langspan show m.json ids.txt odd.txt --format html --show-accepted >more.html
+  expect 0 '' grep -q -F -f ids.txt more.html
+done
+
+# The ranking is that of `score`.
+langspan score m.json odd.txt | sort -s -k1,1gr | cut -f2 | grep -v :3 >by-score.txt
+grep '^<div class="ranked">' checked.html | grep -o 'odd.txt:[0-9]' >by-report.txt
+expect 0 "$(cat by-report.txt)" cat by-score.txt
+
+# Each kind has its picture.
+expect 0 'What follows what' cat auto.html
+expect 0 'class="step no"' cat auto.html
+expect 0 'Syntax diagrams' cat substitutable.html

@@ -1,10 +1,12 @@
 #pragma once
 
-// Checking many strings against any language, on all threads.
+// Checking and scoring many strings against any language, on all threads.
 
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include <langspan/core/language.hpp>
@@ -45,7 +47,21 @@ inline Rejection why_not(const Language& language, const Text& text) {
   return unseen ? std::move(*unseen) : language.why_not(text);
 }
 
+/// The model's own id for the rule, or else a hash of its text.
+inline std::string rule_id(const Rejection& rejection) {
+  if (!rejection.id.empty()) {
+    return rejection.id;
+  }
+  const std::uint64_t hash = hash_sequence<char>(rejection.rule);
+  std::string id(8, '0');
+  for (std::size_t i = 0; i < id.size(); ++i) {
+    id[i] = std::string_view("0123456789abcdef")[(hash >> (4 * i)) % 16];
+  }
+  return id;
+}
+
 struct Totals {
+  /// Of open strings, those that are pending.
   std::uint64_t accepted = 0;
   std::uint64_t rejected = 0;
 
@@ -57,12 +73,21 @@ struct Totals {
 using VerdictVisitor =
     std::function<void(const Chunk&, std::span<const std::uint8_t> accepted, const WaitForTurn&)>;
 
+/// An open string may yet go on, so it is rejected only if no accepted string starts with it.
+enum class Ending : std::uint8_t { finished, open };
+
 template <Examples Strings>
-Totals check(const Language& language, Strings&& strings, const VerdictVisitor& visit = {}) {
+Totals check(const Language& language, Strings&& strings, const VerdictVisitor& visit = {},
+             Ending ending = Ending::finished) {
   Totals totals;
   as_source(strings).scan_as(
       language.alphabet(), [&](const Chunk& chunk, const WaitForTurn& wait_for_turn) {
-        const auto accepted = verdicts(language, chunk.strings, chunk.alphabet);
+        auto accepted = verdicts(language, chunk.strings, chunk.alphabet);
+        for (std::size_t i = 0; ending == Ending::open && i < accepted.size(); ++i) {
+          if (accepted[i] == 0 && !language.dead_end({chunk.strings[i], chunk.alphabet})) {
+            accepted[i] = 1;
+          }
+        }
         const auto count = static_cast<std::size_t>(std::ranges::count(accepted, 1));
         if (visit) {
           visit(chunk, accepted, wait_for_turn);
@@ -74,10 +99,82 @@ Totals check(const Language& language, Strings&& strings, const VerdictVisitor& 
   return totals;
 }
 
+template <Examples Strings>
+Totals check_open(const Language& language, Strings&& strings) {
+  return check(language, strings, {}, Ending::open);
+}
+
+namespace detail {
+
+/// The distinct words of a chunk. Logs repeat themselves, and scores and reasons cost more than a
+/// look-up.
+struct DistinctWords {
+  Corpus words;
+  /// For each word of the chunk, its place among `words`.
+  std::vector<std::uint32_t> places;
+
+  explicit DistinctWords(const Corpus& all) {
+    Interner<Symbol> seen;
+    places.reserve(all.size());
+    for (const WordView word : all) {
+      places.push_back(seen.intern(word));
+      if (places.back() == words.size()) {
+        words.add(word);
+      }
+    }
+  }
+
+  [[nodiscard]] std::vector<double> scores(const Language& language, const Alphabet& names) const {
+    std::vector<double> found(words.size());
+    language.strangeness_each(words, names, found);
+    return found;
+  }
+};
+
+/// Adds the chunk's scores to `all` when its turn comes.
+inline void append_scores(const Language& language, const Chunk& chunk,
+                          const WaitForTurn& wait_for_turn, std::vector<double>& all) {
+  const DistinctWords distinct(chunk.strings);
+  const std::vector<double> found = distinct.scores(language, chunk.alphabet);
+  wait_for_turn();
+  for (const std::uint32_t place : distinct.places) {
+    all.push_back(found[place]);
+  }
+}
+
+}  // namespace detail
+
+/// The score of each string, in order. Higher is stranger.
+template <Examples Strings>
+std::vector<double> scores(const Language& language, Strings&& strings) {
+  std::vector<double> all;
+  as_source(strings).scan_as(language.alphabet(), [&](const Chunk& chunk, const WaitForTurn& turn) {
+    detail::append_scores(language, chunk, turn, all);
+  });
+  return all;
+}
+
+/// The area under the ROC curve: the chance that a negative scores higher than a positive, with a
+/// tie counting half. It is 1/2 if either list is empty.
+inline double auc(std::vector<double> positive, std::span<const double> negative) {
+  if (positive.empty() || negative.empty()) {
+    return 0.5;
+  }
+  std::ranges::sort(positive);
+  double halves = 0;
+  for (const double score : negative) {
+    const auto ties = std::ranges::equal_range(positive, score);
+    halves += static_cast<double>(2 * (ties.begin() - positive.begin()) + std::ssize(ties));
+  }
+  return halves / 2 / static_cast<double>(positive.size()) / static_cast<double>(negative.size());
+}
+
 /// Verdicts on strings known to be in the language and outside it. A ratio of nothing is 0.
 struct Evaluation {
   Totals positive;
   Totals negative;
+  /// Of the scores, if it was asked for.
+  std::optional<double> auc{};
 
   [[nodiscard]] double false_positive_rate() const {
     return ratio(negative.accepted, negative.total());
@@ -96,15 +193,45 @@ struct Evaluation {
     return ratio(2 * positive.accepted, positive.accepted + positive.total() + negative.accepted);
   }
 
+  // The same three for the task of detecting the negatives, as in anomaly detection.
+
+  [[nodiscard]] double detection_precision() const { return as_detection().precision(); }
+  [[nodiscard]] double detection_recall() const { return as_detection().recall(); }
+  [[nodiscard]] double detection_f1() const { return as_detection().f1(); }
+
  private:
+  [[nodiscard]] Evaluation as_detection() const {
+    return {.positive = {.accepted = negative.rejected, .rejected = negative.accepted},
+            .negative = {.accepted = positive.rejected, .rejected = positive.accepted}};
+  }
+
   static double ratio(std::uint64_t part, std::uint64_t whole) {
     return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
   }
 };
 
+struct EvaluateOptions {
+  /// Also scores every string, which takes longer than checking it, and eight bytes of memory.
+  bool auc = false;
+};
+
 template <Examples Positive, Examples Negative>
-Evaluation evaluate(const Language& language, Positive&& positive, Negative&& negative) {
-  return {.positive = check(language, positive), .negative = check(language, negative)};
+Evaluation evaluate(const Language& language, Positive&& positive, Negative&& negative,
+                    const EvaluateOptions& options = {}) {
+  if (!options.auc) {
+    return {.positive = check(language, positive), .negative = check(language, negative)};
+  }
+  const auto keeping = [&language](std::vector<double>& all) {
+    return [&language, &all](const Chunk& chunk, auto /*accepted*/, const WaitForTurn& turn) {
+      detail::append_scores(language, chunk, turn, all);
+    };
+  };
+  std::vector<double> good;
+  std::vector<double> bad;
+  Evaluation result{.positive = check(language, positive, keeping(good)),
+                    .negative = check(language, negative, keeping(bad))};
+  result.auc = auc(std::move(good), bad);
+  return result;
 }
 
 }  // namespace langspan

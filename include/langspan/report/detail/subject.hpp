@@ -9,19 +9,21 @@
 #include <langspan/grammar/types/grammar.hpp>
 #include <langspan/grammar/types/tree_grammar.hpp>
 #include <langspan/hulls/pca_plane.hpp>
-#include <langspan/hulls/span.hpp>
+#include <langspan/hulls/plane.hpp>
 #include <langspan/kernels/any_kernel.hpp>
-#include <langspan/report/findings.hpp>
+#include <langspan/report/detail/specimens.hpp>
 #include <langspan/selection/constraint_model.hpp>
 
 namespace langspan::report {
 
+/// It refers to the model.
 struct Subject {
-  /// Strings of the language, for when none are checked.
+  /// Strings of the language: the examples that the model holds, or random ones of a grammar.
   Specimens members;
-  /// The plane whose growth shows whether learning has converged, and what it is.
-  std::optional<Plane> plane;
-  std::string plane_note;
+  /// The plane whose growth shows whether learning has converged.
+  const Plane* plane = nullptr;
+  /// For syntax diagrams: null unless the model is a context-free grammar.
+  const Rules* context_free = nullptr;
   /// How far the model can be trusted.
   std::string trust;
   AnyKernel kernel = Parikh{} + Subsequence{2};
@@ -29,7 +31,7 @@ struct Subject {
 
   explicit Subject(const Model& model) {
     if (const auto* own = model.as<Plane>()) {
-      plane = *own;
+      plane = own;
       kernel = own->definition().map;
       add_members(own->definition().basis, model.alphabet());
     } else if (const auto* constraints = model.as<ConstraintModel>()) {
@@ -39,6 +41,7 @@ struct Subject {
       add_members(components->definition().basis, model.alphabet());
     } else if (const auto* grammar = model.as<Mcfg>()) {
       derive = [grammar](WordView word) { return grammar->derivation_of(word); };
+      context_free = grammar->rules().context_free() ? &grammar->rules() : nullptr;
       take(*grammar);
     } else if (const auto* trees = model.as<TreeGrammar>()) {
       derive = [trees](WordView word) { return trees->derivation_of(word); };
@@ -77,25 +80,10 @@ struct Subject {
     }
   }
 
-  /// The model has no one plane, so the examples that it keeps are given one.
   void take(const ConstraintModel& model) {
     std::ostringstream text;
     text << model.report();
     trust = text.str();
-    const choice::Digest& sample = model.parts().sample;
-    Sample kept(sample.alphabet, {});
-    for (const WordView word : sample.strings) {
-      if (model.contains(word)) {
-        kept.strings.add(word);
-      }
-    }
-    add_members(kept.strings, kept.alphabet);
-    const AnyFeatureMap map = kept.alphabet.size() <= 10 ? Parikh{} + Subsequence{2} : Parikh{};
-    if (kept.alphabet.size() <= 1000) {
-      plane = learn_span(kept, map);
-      plane_note = "This is the plane of " + map.kernel_name() +
-                   " through the distinct examples that the model keeps, in random order.";
-    }
   }
 };
 

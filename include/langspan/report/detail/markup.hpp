@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <concepts>
+#include <cstdint>
 #include <fmt/core.h>
 #include <string>
 #include <string_view>
@@ -52,6 +55,31 @@ Markup markup(const char* pattern, const Values&... values) {
     }
   };
   return {fmt::format(fmt::runtime(pattern), source_of(values)...)};
+}
+
+inline Markup section(std::string_view heading, const Markup& body) {
+  return markup("\n<section><h2>{}</h2>{}</section>", heading, body);
+}
+
+/// At most so many bytes of the text, and then an ellipsis.
+inline std::string clipped(std::string_view text, std::size_t most) {
+  if (text.size() <= most) {
+    return std::string(text);
+  }
+  while (most > 0 && (static_cast<unsigned char>(text[most]) & 0xc0U) == 0x80) {
+    --most;  // not inside a character
+  }
+  return std::string(text.substr(0, most)) + "…";
+}
+
+/// About how many pixels the text takes in the fixed-width font of the pictures.
+inline double width_of(std::string_view text) {
+  return 8.2 * static_cast<double>(std::ranges::count_if(
+                   text, [](unsigned char byte) { return (byte & 0xc0U) != 0x80; }));
+}
+
+inline std::string score_label(double score) {
+  return std::isinf(score) ? "∞" : fmt::format("{:.4g}", score);
 }
 
 /// 12345 as "12,345".

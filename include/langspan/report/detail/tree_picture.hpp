@@ -5,7 +5,7 @@
 #include <vector>
 
 #include <langspan/grammar/types/derivation.hpp>
-#include <langspan/report/markup.hpp>
+#include <langspan/report/detail/markup.hpp>
 
 namespace langspan::report {
 
@@ -13,7 +13,7 @@ namespace langspan::report {
 inline Markup tree_picture(const Derivation& derivation) {
   constexpr double level = 38;
   const auto& nodes = derivation.nodes;
-  const auto label = [&](std::size_t i) { return display_name(nodes[i].label); };
+  const auto label = [&](std::size_t i) { return clipped(display_name(nodes[i].label), 40); };
 
   std::vector<std::size_t> leaves;
   for (std::size_t i = 0; i < nodes.size(); ++i) {
@@ -27,7 +27,7 @@ inline Markup tree_picture(const Derivation& derivation) {
   std::vector<double> x(nodes.size());
   double width = 8;
   for (const std::size_t leaf : leaves) {
-    const double room = 18 + 8.5 * static_cast<double>(label(leaf).size());
+    const double room = 18 + width_of(label(leaf));
     x[leaf] = width + room / 2;
     width += room;
   }
@@ -52,7 +52,7 @@ inline Markup tree_picture(const Derivation& derivation) {
   }
   return markup(R"(<svg class="tree" width="{}" height="{}" role="img" aria-label="{}">)"
                 R"(<path class="axis" d="{}"/>{}</svg>)",
-                width + 8, height[0] + 28, derivation.brackets(), branches, labels);
+                width + 8, height[0] + 28, clipped(derivation.brackets(), 2000), branches, labels);
 }
 
 }  // namespace langspan::report

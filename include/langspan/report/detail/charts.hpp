@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <span>
 #include <vector>
 
-#include <langspan/report/markup.hpp>
+#include <langspan/core/check.hpp>
+#include <langspan/report/detail/markup.hpp>
 
 namespace langspan::report {
 
@@ -67,6 +69,7 @@ struct Dot {
   double x;
   double y;
   bool accepted;
+  /// Empty if the string is not to be shown.
   std::string title;
 };
 
@@ -84,12 +87,76 @@ inline Markup scatter_chart(const std::vector<Dot>& dots) {
   const auto up = share(&Dot::y);
   Markup marks;
   for (const Dot& dot : dots) {
-    marks += markup(
-        dot.accepted ? R"(<circle class="yes" cx="{}" cy="{}" r="3.2"><title>{}</title></circle>)"
-                     : R"(<path class="no" d="M{} {}m-3-3 6 6m-6 0 6-6"><title>{}</title></path>)",
-        Plot::x(across(dot)), Plot::y(up(dot)), dot.title);
+    marks += markup(dot.accepted ? R"(<circle class="yes" cx="{}" cy="{}" r="3.2">{}</circle>)"
+                                 : R"(<path class="no" d="M{} {}m-3-3 6 6m-6 0 6-6">{}</path>)",
+                    Plot::x(across(dot)), Plot::y(up(dot)),
+                    dot.title.empty() ? Markup{} : markup("<title>{}</title>", dot.title));
   }
   return Plot::around(marks, "first component", "second component");
 }
+
+/// How many strings have each score, in bins of an eighth of a doubling.
+class ScoreHistogram {
+ public:
+  void add(double score, bool accepted, std::uint64_t count) {
+    const double bin = score > 0 ? std::floor(per_doubling * std::log2(score)) : -outermost;
+    Totals& totals = bins_[static_cast<int>(std::clamp<double>(bin, -outermost, outermost))];
+    (accepted ? totals.accepted : totals.rejected) += count;
+  }
+
+  /// Whether the scores say more than the verdicts.
+  [[nodiscard]] bool is_graded() const { return bins_.size() > 2; }
+
+  /// Needs graded scores. Both axes are logarithmic; 0 and infinity have columns at the ends.
+  [[nodiscard]] Markup chart() const {
+    const int lowest = bins_.upper_bound(-outermost)->first;
+    const int highest = std::prev(bins_.lower_bound(outermost))->first;
+    const int merged = 1 + (highest - lowest) / 40;
+    const int last = 4 + (highest - lowest) / merged;
+    std::map<int, Totals> columns;
+    std::uint64_t tallest = 1;
+    for (const auto& [bin, totals] : bins_) {
+      const int end = bin < 0 ? 0 : last;
+      Totals& column = columns[std::abs(bin) == outermost ? end : 2 + (bin - lowest) / merged];
+      column.accepted += totals.accepted;
+      column.rejected += totals.rejected;
+      tallest = std::max(tallest, column.total());
+    }
+    const auto x = [&](double column) { return Plot::x((column + 0.3) / (last + 1.3)); };
+    const auto y = [&](std::uint64_t count) {
+      return Plot::y(std::log1p(static_cast<double>(count)) /
+                     std::log1p(static_cast<double>(tallest)));
+    };
+    Markup marks;
+    for (std::uint64_t count = 1; count <= tallest; count *= 10) {
+      marks += markup(
+          R"(<path class="grid" d="M{} {}H{}"/><text class="tick end" x="{}" y="{}">{}</text>)",
+          Plot::x(0), y(count), Plot::x(1), Plot::left - 7, y(count) + 4,
+          count < 10'000 ? std::to_string(count) : fmt::format("1e{:.0f}", std::log10(count)));
+    }
+    for (const auto& [column, totals] : columns) {
+      marks += markup(R"(<path class="bin yes" d="M{} {}V{}H{}V{}"/>)"
+                      R"(<path class="bin no" d="M{} {}V{}H{}V{}"/>)",
+                      x(column), y(0), y(totals.accepted), x(column + 0.45), y(0), x(column + 0.45),
+                      y(0), y(totals.rejected), x(column + 0.9), y(0));
+    }
+    const auto tick = [&](double column, const std::string& label) {
+      marks += markup(R"(<text class="tick" x="{}" y="{}">{}</text>)", x(column), y(0) + 17, label);
+    };
+    tick(0.45, columns.contains(0) ? "0" : "");
+    tick(last + 0.45, columns.contains(last) ? "∞" : "");
+    for (int column = 3; column < last - 1; column += 1 + last / 7) {
+      const int bin = lowest + (column - 2) * merged;
+      tick(column, fmt::format("{:.3g}", std::exp2(bin / per_doubling)));
+    }
+    return Plot::around(marks, "score", "strings");
+  }
+
+ private:
+  static constexpr double per_doubling = 8;
+  static constexpr int outermost = 10'000;
+
+  std::map<int, Totals> bins_;
+};
 
 }  // namespace langspan::report

@@ -1,0 +1,1 @@
+#include <langspan/report/detail/report_impl.hpp>

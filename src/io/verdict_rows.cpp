@@ -1,0 +1,1 @@
+#include <langspan/io/detail/verdict_rows_impl.hpp>
