@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <langspan/core/random.hpp>
+#include <langspan/io/bytes/input_file.hpp>
 #include <langspan/io/files.hpp>
 #include <langspan/io/verdict_rows.hpp>
 

@@ -28,7 +28,10 @@ struct Option {
   std::string value{};
   std::string help{};
   bool required = false;
+  /// Whether it takes many values at once.
   bool repeats = false;
+  /// Whether it takes one value, and may be given again.
+  bool accumulates = false;
 
   /// The last of its names, by which `Arguments` knows it.
   [[nodiscard]] std::string key() const { return name.substr(name.rfind(',') + 1); }
@@ -63,6 +66,10 @@ struct Input {
   io::InputSettings settings;
   /// Only one process's share of the files can be.
   bool empty = false;
+  /// With each folder replaced by its files.
+  std::vector<std::string> paths{};
+  /// Set for examples from files with labels: the strings labelled 0, or null if there are none.
+  std::function<std::shared_ptr<const Source>()> negatives{};
 };
 
 /// The other processes of `langspan-mpi`. By default there are none.
@@ -81,9 +88,14 @@ struct Training {
   Input input{};
   /// With other processes, `examples` is this one's share.
   Team team{};
+  /// Given in memory by another front end, in place of --negative and --oracle.
+  std::shared_ptr<const Source> negative{};
+  std::function<bool(const std::string&)> oracle{};
 
   /// The files. Scanning them throws if they hold no string.
   const Source& examples();
+  /// The strings that the files label 0; null if there are none. Call it before any scan.
+  std::shared_ptr<const Source> labelled_negatives();
   /// For examples with a syntax of their own: each line that is not empty, and its origin.
   void for_each_line(const std::function<void(const std::string&, const std::string&)>& visit);
 };
@@ -156,13 +168,24 @@ void warn_of_useless_names(const Arguments& arguments, const io::SavedModel& sav
 io::SavedModel load_model(const Arguments& arguments);
 io::SavedModel load_model(const std::string& path);
 void show_model(const Model& model, std::string_view format);
+/// Says so if the model holds examples.
 void save_model(const std::string& path, const io::SavedModel& saved);
 std::string encode_model(const io::SavedModel& saved);
 io::SavedModel merge_encoded_models(const std::vector<std::string>& texts);
+/// Throws if --output is a file that another argument names, other than a model.
+void protect_inputs(const Command& command, const Arguments& arguments);
 /// Throws now if `path` cannot be written later, or is one of the inputs.
 void require_writable(const std::string& path, const std::vector<std::string>& inputs);
 
 // terminal.cpp
+
+/// Set by a front end other than the terminal, which then gets all messages, and no signal handler
+/// is installed.
+struct FrontEnd {
+  void (*say)(std::string_view) = nullptr;
+  const Progress& (*progress)() = nullptr;
+};
+inline FrontEnd front_end{};
 
 /// Shows progress on a terminal, and is stopped by Ctrl-C.
 const Progress& progress();

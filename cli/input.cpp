@@ -1,7 +1,7 @@
-// The input options. Only this file sees the readers.
+// The input options.
 
 #include <langspan/io/files.hpp>
-#include <langspan/io/formats/names.hpp>
+#include <langspan/io/formats/folder.hpp>
 #include <langspan/io/renaming.hpp>
 
 #include "cli.hpp"
@@ -24,7 +24,8 @@ class AnnouncedFiles final : public Source {
       const io::InputSettings& settings = files_.settings();
       const bool events = files_.has_event_logs();
       const std::string words = events ? "events" : "words";
-      say("read " + count_of(count, events ? "case" : "string") + " of " +
+      const bool whole = settings.format == io::Format::file;
+      say("read " + count_of(count, events ? "case" : (whole ? "file" : "string")) + " of " +
           (settings.tokens == Tokens::words ? words : "characters") + ", with " +
           count_of(alphabet.size(), "distinct symbol"));
     }
@@ -42,7 +43,10 @@ class AnnouncedFiles final : public Source {
 };
 
 Input as_input(const io::Files& files, const io::Names& names) {
-  Input input{.strings = std::make_shared<io::Files>(files), .settings = files.settings()};
+  Input input{.strings = std::make_shared<io::Files>(files),
+              .settings = files.settings(),
+              .paths = files.paths()};
+  std::ranges::for_each(files.notes(), say);
   if (!names.empty()) {
     input.strings =
         std::make_shared<io::NamedSource>(input.strings, io::Renaming(names, Alphabet()));
@@ -50,32 +54,66 @@ Input as_input(const io::Files& files, const io::Names& names) {
   return input;
 }
 
+io::Format format_named(const std::string& name) {
+  if (name == "csv" || name == "tsv") {
+    return io::Format::table;
+  }
+  return name == "fastq" ? io::Format::fasta
+                         : io::choose<io::Format>("--input-format", name, io::format_names);
+}
+
 }  // namespace
 
 std::vector<Option> input_options() {
   return {{"--tokens", "words|chars", "What a symbol is (default: as in the model, or guessed)"},
           {"--keep-empty", "", "A blank line is the empty string"},
-          {"--input-format", "F", "text, table, xes, fasta or abbadingo (default: by extension)"},
-          {"--case", "COLUMN", "In a table, the column that groups events into cases"},
-          {"--event", "COLUMN", "In a table, the column of event names"},
-          {"--time", "COLUMN", "In a table, the column that orders events (default: file order)"},
-          {"--date-order", "dmy|mdy|ymd", "How to read dates such as 01/02/03"}};
+          {"--input-format", "F",
+           "text, table, xes, fasta, fastq, abbadingo, or file for one string a file (default: by "
+           "extension and content; file for a folder)"},
+          {"--case", "COLUMN", "In a table or XES log, what groups events into cases"},
+          {"--event", "COLUMN", "In a table or XES log, what names an event; or an XES classifier"},
+          {.name = "--time",
+           .value = "COLUMN",
+           .help = "What orders events (default, or '': file order). Repeat it for a date and a "
+                   "clock, or to break ties",
+           .accumulates = true},
+          {"--time-format", "FORMAT", "How times are written, such as '%d.%m.%Y %H:%M:%S'"},
+          {"--date-order", "dmy|mdy|ymd", "How to read dates such as 01/02/03"},
+          {"--case-pattern", "REGEX", "In a raw log, what names the case of a line"},
+          {"--window", "SECONDS", "In a raw log, cut the lines into cases by time"},
+          {"--drop-open", "", "Leave out the cases that the end of the log may have cut short"}};
 }
 
 io::InputOptions read_input_options(const Arguments& arguments) {
-  io::InputOptions options{.keep_empty = arguments.has("--keep-empty"), .progress = progress()};
+  io::InputOptions options{
+      .keep_empty = arguments.has("--keep-empty"),
+      .case_pattern = arguments.text("--case-pattern"),
+      .window = arguments.real("--window", 0, 0.001, 1e9),
+      .drop_open = arguments.has("--drop-open"),
+      .serves_other_files = arguments.has("--negative") || arguments.has("FILE2"),
+      .progress = progress()};
+  for (const std::string key : {"--case", "--event", "--case-pattern"}) {
+    if (arguments.has(key) && arguments.text(key).empty()) {
+      throw InputError(key + ": the value is empty");
+    }
+  }
   if (arguments.has("--tokens")) {
     options.tokens = io::choose<Tokens>("--tokens", arguments.text("--tokens"), io::token_names);
   }
   if (arguments.has("--input-format")) {
-    const std::string name = arguments.text("--input-format");
-    options.format = name == "csv" || name == "tsv"
-                         ? io::Format::table
-                         : io::choose<io::Format>("--input-format", name, io::format_names);
+    options.format = format_named(arguments.text("--input-format"));
   }
-  if (arguments.has("--case") || arguments.has("--event") || arguments.has("--time")) {
-    options.columns = {arguments.text("--case"), arguments.text("--event"),
-                       arguments.text("--time")};
+  std::vector<std::string> times = arguments.list("--time");
+  options.file_order = std::erase(times, "") > 0 && times.empty();
+  if (arguments.has("--case") || arguments.has("--event") || !times.empty()) {
+    times.resize(std::max<std::size_t>(times.size(), 1));
+    options.columns = {.case_id = arguments.text("--case"),
+                       .event = arguments.text("--event"),
+                       .time = times.front(),
+                       .more_time = {times.begin() + 1, times.end()}};
+  }
+  if (arguments.has("--time-format")) {
+    options.time_format = arguments.text("--time-format");
   }
   if (arguments.has("--date-order")) {
     options.date_order = io::choose<io::DateOrder>("--date-order", arguments.text("--date-order"),
@@ -120,17 +158,38 @@ const Source& Training::examples() {
   if (!input.strings) {
     io::InputOptions options = read_input_options(arguments);
     options.share = team.share;
+    options.labels = io::Labels::positive;
     const io::Files files(arguments.list("FILE"), options);
-    input = {.strings = std::make_shared<AnnouncedFiles>(files, team),
-             .settings = files.settings(),
-             .empty = team.share.count > 1 && files.empty()};
+    input = as_input(files, {});
+    input.strings = std::make_shared<AnnouncedFiles>(files, team);
+    input.empty = team.share.count > 1 && files.empty();
+    if (files.has_labels()) {
+      input.negatives = [files] {
+        const auto negatives = std::make_shared<io::Files>(files.labelled(io::Labels::negative));
+        return negatives->empty() ? nullptr : negatives;
+      };
+    }
   }
   return *input.strings;
 }
 
+std::shared_ptr<const Source> Training::labelled_negatives() {
+  examples();
+  return input.negatives ? input.negatives() : nullptr;
+}
+
 void Training::for_each_line(
     const std::function<void(const std::string&, const std::string&)>& visit) {
+  for (const Option& option : input_options()) {
+    if (arguments.has(option.key())) {
+      throw InputError("this method reads one example a line, and does not use " + option.key());
+    }
+  }
+  std::vector<std::string> paths;
   for (const std::string& path : arguments.list("FILE")) {
+    std::ranges::move(io::detail::files_at(path), std::back_inserter(paths));
+  }
+  for (const std::string& path : paths) {
     const io::detail::InputFile file(path);
     io::detail::Lines lines(file.open(), file.name());
     auto line = lines.next();

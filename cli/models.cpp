@@ -1,5 +1,6 @@
-// Saved models and merge. Only this file sees JSON and the codecs.
+// Saved models and merge.
 
+#include <filesystem>
 #include <iostream>
 
 #include <langspan/io/models.hpp>
@@ -24,7 +25,13 @@ io::SavedModel load_model(const Arguments& arguments) {
 
 void show_model(const Model& model, std::string_view format) { io::show(model, format, std::cout); }
 
-void save_model(const std::string& path, const io::SavedModel& saved) { io::save(path, saved); }
+void save_model(const std::string& path, const io::SavedModel& saved) {
+  io::save(path, saved);
+  if (const std::size_t held = saved.model.examples_held(); held > 0) {
+    say("the model holds " + count_of(held, "example") +
+        ", which anyone who has the file can read");
+  }
+}
 
 std::string encode_model(const io::SavedModel& saved) {
   return io::encode_model(saved, io::codecs());
@@ -39,20 +46,52 @@ io::SavedModel merge_encoded_models(const std::vector<std::string>& texts) {
   return io::merge(shards);
 }
 
-void require_writable(const std::string& path, const std::vector<std::string>& inputs) {
-  struct stat output{};
-  if (::stat(path.c_str(), &output) == 0 && S_ISFIFO(output.st_mode)) {
-    return;  // its reader would take a trial for the whole
+namespace {
+
+/// Whether the existing file is that input, or one that is read from that folder.
+bool is_read_from(const std::string& path, const std::string& input) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  if (!fs::is_regular_file(path, error)) {
+    return false;
   }
-  for (const std::string& name : inputs) {
-    struct stat input{};
-    const int status = name == "-" ? ::fstat(STDIN_FILENO, &input) : ::stat(name.c_str(), &input);
-    if (status == 0 && S_ISREG(output.st_mode) && input.st_dev == output.st_dev &&
-        input.st_ino == output.st_ino) {
-      throw InputError(path + ": is also an input, and would be overwritten");
+  if (!fs::is_directory(input, error)) {
+    return fs::equivalent(path, input == "-" ? "/dev/stdin" : input, error);
+  }
+  const fs::path inside = fs::relative(path, input, error);
+  return !inside.empty() && std::ranges::none_of(inside, [](const fs::path& part) {
+    return part.native().starts_with('.');
+  });
+}
+
+void require_not_input(const std::string& path, const std::vector<std::string>& inputs) {
+  if (path != "-" &&
+      std::ranges::any_of(inputs, [&](const auto& input) { return is_read_from(path, input); })) {
+    throw InputError(path + ": is also an input, and would be overwritten");
+  }
+}
+
+}  // namespace
+
+void protect_inputs(const Command& command, const Arguments& arguments) {
+  std::vector<Option> options = command.options;
+  options.push_back({.name = "--names", .value = "FILE"});
+  for (const auto& [name, method] : Registered<Method>::all()) {
+    options.insert(options.end(), method.options.begin(), method.options.end());
+  }
+  for (const Option& option : options) {
+    if (option.key() != "--output" && (option.name.starts_with("FILE") || option.value == "FILE")) {
+      require_not_input(arguments.text("--output"), arguments.list(option.key()));
     }
   }
-  const io::OutputFile trial(path);
+}
+
+void require_writable(const std::string& path, const std::vector<std::string>& inputs) {
+  require_not_input(path, inputs);
+  std::error_code error;
+  if (!std::filesystem::is_fifo(path, error)) {  // its reader would take a trial for the whole
+    const io::OutputFile trial(path);
+  }
 }
 
 namespace {
@@ -71,7 +110,10 @@ int run_merge(const Arguments& arguments) {
   }
   io::SavedModel whole = io::merge(shards);
   whole.names = read_names(arguments, whole.names);
-  io::save(arguments.text("--output"), whole);
+  save_model(arguments.text("--output"), whole);
+  if (const std::string note = io::merge_note(whole.model); !note.empty() && shards.size() > 1) {
+    say(note);
+  }
   return 0;
 }
 

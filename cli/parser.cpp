@@ -54,6 +54,9 @@ CLI::Option* declare(CLI::App& app, const Option& option) {
   }
   CLI::Option* const added = app.add_option(option.name, CLI::callback_t(), wrapped(option.help));
   added->type_name(option.value)->required(option.required);
+  if (option.accumulates) {
+    return added->take_all();
+  }
   return option.repeats ? added->expected(1, -1)->allow_extra_args()->take_all() : added;
 }
 
@@ -149,6 +152,7 @@ int parse_and_run(int count, const char* const* words) {
     }
   }
   set_thread_count(static_cast<unsigned>(arguments.whole("--threads", 0, 0, 1024)));
+  protect_inputs(chosen->second, arguments);
   return chosen->second.run(arguments);
 }
 

@@ -7,6 +7,8 @@
 #include <semaphore.h>
 #include <unistd.h>
 
+#include <langspan/io/bytes/descriptor.hpp>
+
 #include "cli.hpp"
 
 namespace langspan::cli {
@@ -44,13 +46,58 @@ void draw_progress(std::string_view stage, std::uint64_t done, std::uint64_t tot
   }
 }
 
+/// Stands under `std::cout` while it lives, so that a failed write stops the work at once and with
+/// its true cause. It keeps the order with what is written to `stdout`.
+class StandardOutput final : public std::streambuf {
+ public:
+  StandardOutput() : earlier_(std::cout.rdbuf(this)) {
+    std::cerr.tie(nullptr);
+    std::cout.exceptions(std::ios::badbit);
+  }
+  StandardOutput(const StandardOutput&) = delete;
+  StandardOutput& operator=(const StandardOutput&) = delete;
+  ~StandardOutput() override {
+    std::cout.exceptions(std::ios::goodbit);
+    std::cout.rdbuf(earlier_);
+  }
+
+ protected:
+  std::streamsize xsputn(const char* bytes, std::streamsize count) override {
+    const auto size = static_cast<std::size_t>(count);
+    if (may_refuse_) {  // stdio would lose the bytes
+      sync();
+      io::detail::write_all(STDOUT_FILENO, {bytes, size}, "standard output");
+    } else if (std::fwrite(bytes, 1, size, stdout) != size) {
+      io::detail::throw_system_error("standard output", "write");
+    }
+    return count;
+  }
+
+  int overflow(int byte) override {
+    const char one = static_cast<char>(byte);
+    xsputn(&one, byte == EOF ? 0 : 1);
+    return 0;
+  }
+
+  int sync() override {
+    if (std::fflush(stdout) != 0) {
+      io::detail::throw_system_error("standard output", "write");
+    }
+    return 0;
+  }
+
+ private:
+  std::streambuf* earlier_;
+  bool may_refuse_ = (static_cast<unsigned>(::fcntl(STDOUT_FILENO, F_GETFL)) & O_NONBLOCK) != 0;
+};
+
 /// Dying of the signal, rather than exiting, lets a shell loop stop too.
 void die_of_caught_signal() {
   std::signal(caught_signal, SIG_DFL);
   std::raise(caught_signal);
 }
 
-/// A signal asks the work to stop and clean up. Work that does not notice gets a second.
+/// A signal asks the work to stop and clean up. It gets time to save what it has.
 std::stop_token stop_on_signals() {
   const std::stop_source source;
   sem_init(&signal_posted, 0, 0);
@@ -58,7 +105,7 @@ std::stop_token stop_on_signals() {
     while (sem_wait(&signal_posted) != 0) {
     }
     source.request_stop();
-    std::this_thread::sleep_for(1s);
+    std::this_thread::sleep_for(5s);
     die_of_caught_signal();
   }).detach();
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
@@ -76,13 +123,18 @@ std::stop_token stop_on_signals() {
 }  // namespace
 
 const Progress& progress() {
+  if (front_end.progress != nullptr) {
+    return front_end.progress();
+  }
   static const Progress watched{.report = ::isatty(STDERR_FILENO) == 1 ? draw_progress : nullptr,
                                 .stop = stop_on_signals()};
   return watched;
 }
 
 void say(std::string_view message) {
-  if (!is_quiet) {
+  if (front_end.say != nullptr) {
+    front_end.say(message);
+  } else if (!is_quiet) {
     write_line(message);
   }
 }
@@ -93,9 +145,11 @@ int guarded(const std::function<int()>& body) {
   std::signal(SIGXFSZ, SIG_IGN);  // a write then fails as on a full disk, and is cleaned up
   int status = 2;
   try {
+    StandardOutput output;
     const int result = body();
-    if (!std::cout.flush() || std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-      throw Error("standard output: cannot write: " + std::generic_category().message(errno));
+    output.pubsync();
+    if (std::ferror(stdout) != 0) {
+      throw Error("standard output: cannot write");
     }
     status = result;
   } catch (const std::bad_alloc&) {

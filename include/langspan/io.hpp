@@ -4,7 +4,6 @@
 
 #include <langspan/io/derivation_rows.hpp>
 #include <langspan/io/files.hpp>
-#include <langspan/io/formats/names.hpp>
 #include <langspan/io/grammar_file.hpp>
 #include <langspan/io/matrix_output.hpp>
 #include <langspan/io/models.hpp>

@@ -78,7 +78,7 @@ expect 2 'subsequence:2' langspan merge m.json other.json -o x.json
 head -c 200 m.json >cut.json
 expect 2 'missing.txt: cannot open' learn missing.txt -o x.json
 expect 2 'empty.txt: the file is empty' learn good.txt empty.txt -o x.json
-expect 2 'empty.txt: the file is empty' langspan check m.json empty.txt
+expect 0 '0 accepted, 0 rejected' langspan check m.json empty.txt --quiet
 expect 2 'cut.json: the model is damaged or truncated' langspan show cut.json
 expect 2 'good.txt: this is not a langspan model' langspan check good.txt m.json
 expect 2 '"magic" is unknown' langspan learn good.txt --method magic -o x.json

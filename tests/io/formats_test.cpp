@@ -1,5 +1,3 @@
-#include <langspan/io/formats/names.hpp>
-
 #include "io/support.hpp"
 
 using namespace langspan;

@@ -83,7 +83,7 @@ TEST_CASE("a damaged model is refused with the cause") {
   CHECK_THROWS_WITH(decode_with("[0,1]", "[0,0.5]"), mentions("whole number"));
   CHECK_THROWS_WITH(decode_with("\"b\"", "\"a\""), mentions("twice"));
   CHECK_THROWS_WITH(decode_with("\"words\"", "\"word\""), mentions("lacks \"words\""));
-  CHECK_THROWS_WITH(decode_with("\"version\": 1", "\"version\": 2"), mentions("newer"));
+  CHECK_THROWS_WITH(decode_with("\"version\": 2", "\"version\": 3"), mentions("newer"));
   CHECK_THROWS_WITH(decode_with("word-list", "other"), mentions("unknown"));
   CHECK_THROWS_WITH(decode_with("langspan", "other"), mentions("not a langspan model"));
   CHECK_THROWS_AS(decode_with("[0,1]", std::string(20'000, '[')), LimitError);

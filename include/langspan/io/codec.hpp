@@ -3,6 +3,7 @@
 #include <concepts>
 #include <ostream>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,6 +16,7 @@ namespace langspan::io {
 /// their numbers, and `load` must keep the alphabet that it is given. These are optional:
 ///
 ///     static Kind merge(std::span<const Kind* const> models);   // two or more
+///     static std::string merge_note(const Kind& merged);        // for the user, if not empty
 ///     static Json describe(const Kind&);                        // for the format "json"
 ///     static constexpr std::array formats{"bnf", "dot"};        // with:
 ///     static void show(const Kind&, std::string_view format, std::ostream&);
@@ -32,6 +34,7 @@ struct Codec {
   Json (*save)(const Model&) = nullptr;
   Model (*load)(const Field&, Alphabet) = nullptr;
   Model (*merge)(std::span<const Model>) = nullptr;
+  std::string (*merge_note)(const Model&) = nullptr;
   Json (*describe)(const Model&) = nullptr;
   std::vector<std::string_view> formats{};
   void (*show)(const Model&, std::string_view format, std::ostream&) = nullptr;
@@ -55,6 +58,9 @@ Codec codec_of() {
       }
       return Model(T::merge(parts));
     };
+  }
+  if constexpr (requires { &T::merge_note; }) {
+    codec.merge_note = [](const Model& model) { return T::merge_note(*model.as<Kind>()); };
   }
   if constexpr (requires { &T::describe; }) {
     codec.describe = [](const Model& model) { return T::describe(*model.as<Kind>()); };

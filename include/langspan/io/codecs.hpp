@@ -6,7 +6,7 @@
 #include <iterator>
 #include <vector>
 
-#include <langspan/io/codec.hpp>
+#include <langspan/io/model_format.hpp>
 
 namespace langspan::io {
 namespace detail {
@@ -28,6 +28,15 @@ inline std::vector<Codec>& codecs() {
     return built_in;
   }();
   return all;
+}
+
+/// For the codec of a model that holds others: one of them, with its kind and alphabet.
+inline Json save_nested(const Model& model) { return detail::save_nested(model, codecs()); }
+inline Model load_nested(const Field& saved) { return detail::load_nested(saved, codecs()); }
+/// With another alphabet than the one that was saved.
+inline Model load_nested(const Field& saved, Alphabet alphabet) {
+  return detail::codec_named(saved["kind"].text(), codecs())
+      .load(saved["model"], std::move(alphabet));
 }
 
 }  // namespace langspan::io

@@ -15,11 +15,19 @@ namespace langspan::io {
 
 using Json = nlohmann::json;
 
+/// The version of the model file that is written. Every earlier one is read.
+inline constexpr unsigned model_version = 2;
+
 /// A part of a saved model. Reading it checks type and range, and throws an `InputError` that
 /// names the nearest key. It refers to the `Json`.
 class Field {
  public:
-  explicit Field(const Json& value, std::string_view key = "model") : value_(&value), key_(key) {}
+  explicit Field(const Json& value, std::string_view key = "model",
+                 unsigned version = model_version)
+      : value_(&value), key_(key), version_(version) {}
+
+  /// The format version of the file that it comes from.
+  [[nodiscard]] unsigned version() const { return version_; }
 
   [[noreturn]] void fail(const std::string& cause) const {
     throw InputError('"' + std::string(key_) + "\" " + cause);
@@ -38,7 +46,7 @@ class Field {
     if (found == value_->end()) {
       fail("lacks \"" + key + '"');
     }
-    return Field(*found, found.key());
+    return Field(*found, found.key(), version_);
   }
 
   [[nodiscard]] std::vector<Field> items() const {
@@ -46,7 +54,7 @@ class Field {
     std::vector<Field> found;
     found.reserve(value_->size());
     for (const Json& item : *value_) {
-      found.emplace_back(item, key_);
+      found.emplace_back(item, key_, version_);
     }
     return found;
   }
@@ -102,6 +110,7 @@ class Field {
  private:
   const Json* value_;
   std::string_view key_;
+  unsigned version_;
 };
 
 }  // namespace langspan::io

@@ -12,17 +12,19 @@
 #include <langspan/core/alphabet.hpp>
 #include <langspan/core/progress.hpp>
 #include <langspan/core/quote.hpp>
+#include <langspan/io/logs/log_settings.hpp>
 
 namespace langspan::io {
 
-enum class Format : std::uint8_t { text, table, xes, fasta, abbadingo };
+/// `fasta` includes FASTQ. As `file`, each file is one string, exactly as it stands.
+enum class Format : std::uint8_t { text, table, xes, fasta, abbadingo, file };
 
 /// How to read a date such as 01/02/03.
 enum class DateOrder : std::uint8_t { dmy, mdy, ymd };
 
 inline constexpr std::array<std::string_view, 2> token_names{"chars", "words"};
-inline constexpr std::array<std::string_view, 5> format_names{"text", "table", "xes", "fasta",
-                                                              "abbadingo"};
+inline constexpr std::array<std::string_view, 6> format_names{"text",  "table",     "xes",
+                                                              "fasta", "abbadingo", "file"};
 inline constexpr std::array<std::string_view, 3> date_order_names{"dmy", "mdy", "ymd"};
 
 /// The enumerator whose name, in the list above, is `name`.
@@ -39,11 +41,19 @@ Enum choose(std::string_view what, std::string_view name, std::span<const std::s
   throw InputError(std::string(what) + ": " + quote(name) + " is not one of " + known);
 }
 
-/// The header names of an event table. `time` may be empty.
+/// The header names of an event table, or the attributes of an XES log. `time` may be empty.
 struct Columns {
   std::string case_id{};
   std::string event{};
   std::string time{};
+  /// Further parts of the time, or what orders equal times.
+  std::vector<std::string> more_time{};
+
+  [[nodiscard]] std::vector<std::string> times() const {
+    std::vector<std::string> all(time.empty() ? 0 : 1, time);
+    all.insert(all.end(), more_time.begin(), more_time.end());
+    return all;
+  }
 
   bool operator==(const Columns&) const = default;
 };
@@ -60,6 +70,18 @@ struct InputSettings {
   std::optional<DateOrder> date_order{};
   /// Whether XES events are named "activity+transition".
   bool lifecycle = false;
+  /// Otherwise, the one transition that the examples had. It alone is left out of the names.
+  std::string transition{};
+  /// What `columns` is for tables, for XES logs.
+  std::optional<Columns> attributes{};
+  /// As for strptime. If empty, the usual formats are tried.
+  std::string time_format{};
+  /// `file`, or `text` if the examples were read as lines although they looked like something else.
+  std::optional<Format> format{};
+  /// Whether an Abbadingo symbol keeps what follows a "/" or ":", as in format version 1.
+  bool whole_words = false;
+  /// Set if the files are raw logs.
+  std::optional<LogSettings> log{};
 
   bool operator==(const InputSettings&) const = default;
 };
@@ -84,13 +106,25 @@ struct Share {
 struct InputOptions {
   std::optional<Tokens> tokens{};
   bool keep_empty = false;
+  /// Of tables and XES logs. An empty name is left out.
   std::optional<Columns> columns{};
   /// By default a table's own dates must settle it.
   std::optional<DateOrder> date_order{};
-  /// By default each file's extension decides.
+  /// By default each file's extension decides, or else how it starts.
   std::optional<Format> format{};
-  /// By default `positive` when reading examples, and `any` when reading for a model.
+  /// By default `any`, but for examples in an Abbadingo file `positive`.
   std::optional<Labels> labels{};
+  /// An empty one sets aside the model's.
+  std::optional<std::string> time_format{};
+  /// Sets aside the model's time columns.
+  bool file_order = false;
+  /// Either makes the files raw logs; see `LogSettings`.
+  std::string case_pattern{};
+  double window = 0;
+  /// Leaves out the cases that the end of the log may have cut short.
+  bool drop_open = false;
+  /// An option that fits none of the files is an error, unless it may be meant for other files.
+  bool serves_other_files = false;
   Share share{};
   Progress progress{};
 };

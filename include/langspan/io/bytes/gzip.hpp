@@ -28,6 +28,11 @@ class Gunzip {
     stream_.next_out = reinterpret_cast<Bytef*>(bytes.data());
     stream_.avail_out = room;
     while (stream_.avail_out == room && refill()) {
+      if (!inside_member_ && *stream_.next_in == 0) {  // padding, as tapes and `dd` leave it
+        ++stream_.next_in;
+        --stream_.avail_in;
+        continue;
+      }
       const int status = inflate(&stream_, Z_NO_FLUSH);
       inside_member_ = status != Z_STREAM_END;
       if (status == Z_STREAM_END) {

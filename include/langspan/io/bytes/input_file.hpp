@@ -63,6 +63,21 @@ class Pipe {
 /// A file, a pipe or "-", perhaps gzipped.
 class InputFile {
  public:
+  /// While it lives, what is read from a pipe can be read again.
+  class Peek {
+   public:
+    explicit Peek(const InputFile& file) : file_(&file), was_kept_(file.is_kept()) {
+      file.keep(true);
+    }
+    Peek(const Peek&) = delete;
+    Peek& operator=(const Peek&) = delete;
+    ~Peek() { file_->keep(was_kept_); }
+
+   private:
+    const InputFile* file_;
+    bool was_kept_;
+  };
+
   explicit InputFile(std::string path)
       : path_(std::move(path)), name_(path_ == "-" ? "stdin" : as_cell(path_)) {
     struct stat status{};
@@ -93,6 +108,11 @@ class InputFile {
   }
 
   [[nodiscard]] bool is_kept() const { return pipe_ && pipe_->is_kept(); }
+
+  [[nodiscard]] bool is_empty() const {
+    const Peek peek(*this);
+    return PeekingReader(open(), 1).head().empty();
+  }
 
   /// Not for pipes.
   [[nodiscard]] bool is_packed() const { return starts_packed({open_raw(), 2}); }

@@ -8,8 +8,7 @@
 #include <langspan/io/formats/csv.hpp>
 #include <langspan/io/saved_model.hpp>
 
-namespace langspan::io {
-namespace detail {
+namespace langspan::io::detail {
 
 /// The mark that follows the id on most lines; a space if there is none.
 inline char delimiter_of_names(const InputFile& file) {
@@ -27,19 +26,14 @@ inline char delimiter_of_names(const InputFile& file) {
   return marks[static_cast<std::size_t>(std::ranges::max_element(votes) - votes.begin())];
 }
 
-}  // namespace detail
-
-/// Reads an id and its name from each line, with a tab, comma, semicolon, "=" or spaces between.
-/// A title or header does no harm: it names an id that no string holds.
-inline Names read_names(const std::string& path) {
-  const detail::InputFile file(path);
+inline Names names_in(const InputFile& file) {
   file.keep(true);
-  const char delimiter = detail::delimiter_of_names(file);
-  detail::Lines lines(file.open(), file.name());
+  const char delimiter = delimiter_of_names(file);
+  Lines lines(file.open(), file.name());
   Names names;
   const auto add = [&](std::string_view id, std::string_view rest) {
     std::string scratch;
-    const std::string_view name = detail::squeezed(rest, scratch);
+    const std::string_view name = squeezed(rest, scratch);
     if (id.starts_with("# ") || (id == "#" && delimiter == ' ') ||
         (name.empty() && names.empty())) {
       return;  // a comment or title
@@ -53,11 +47,11 @@ inline Names read_names(const std::string& path) {
   };
   if (delimiter == ' ') {
     while (auto line = lines.next()) {
-      const std::string_view id = detail::take_word(*line);
+      const std::string_view id = take_word(*line);
       add(id, *line);
     }
   } else {
-    for (detail::CsvParser row(delimiter); row.read_row(lines, file.name()) > 0;) {
+    for (CsvParser row(delimiter); row.read_row(lines, file.name()) > 0;) {
       add(row[0], row[1]);
     }
   }
@@ -67,4 +61,4 @@ inline Names read_names(const std::string& path) {
   return names;
 }
 
-}  // namespace langspan::io
+}  // namespace langspan::io::detail

@@ -11,7 +11,7 @@
 
 #include <langspan/io/bytes/input_file.hpp>
 #include <langspan/io/formats/cases.hpp>
-#include <langspan/io/formats/csv.hpp>
+#include <langspan/io/formats/table_header.hpp>
 #include <langspan/io/formats/time_column.hpp>
 
 namespace langspan::io::detail {
@@ -22,22 +22,6 @@ struct TableHeader {
   /// Of the case, the event and perhaps the time.
   std::vector<std::size_t> columns;
 };
-
-/// Where the header has that name: spelled exactly so, or else in any letter case.
-inline std::vector<std::size_t> find_column(std::span<const std::string> cells,
-                                            std::string_view name) {
-  std::string scratch;
-  const std::string wanted(squeezed(map_text(name, 0, Spaces::unify), scratch));
-  const std::string folded = case_folded(wanted);
-  std::vector<std::size_t> exact;
-  std::vector<std::size_t> similar;
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    if (case_folded(cells[i]) == folded) {
-      (cells[i] == wanted ? exact : similar).push_back(i);
-    }
-  }
-  return exact.empty() ? similar : exact;
-}
 
 inline std::optional<TableHeader> match_header(std::string_view line,
                                                std::span<const std::string> names,
@@ -61,22 +45,6 @@ inline std::optional<TableHeader> match_header(std::string_view line,
     return header;
   }
   return std::nullopt;
-}
-
-/// Whether one of the first lines has a cell with the name of the case or the event column.
-inline bool mentions_columns(const InputFile& file, const Columns& columns) {
-  constexpr std::size_t most_lines = 20;
-  file.keep(true);
-  Lines lines(file.open(), file.name());
-  bool found = false;
-  for (auto line = lines.next(); line && !found && lines.number() <= most_lines;
-       line = lines.next()) {
-    const auto cells = split_cells(*line);
-    found = cells.size() > 1 && (!find_column(cells, columns.case_id).empty() ||
-                                 !find_column(cells, columns.event).empty());
-  }
-  file.keep(false);
-  return found;
 }
 
 /// The first row that holds the named columns.

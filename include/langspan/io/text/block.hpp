@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -51,6 +52,9 @@ struct Block {
   std::vector<std::string> ids;
   /// Once it is tokenised: for each blank line that was skipped, the number of strings before it.
   std::vector<std::size_t> skipped;
+  /// If set, the strings are not in `text` but in `coded`, as places in this list of names.
+  std::shared_ptr<const std::vector<std::string>> names;
+  Corpus coded;
 
   [[nodiscard]] std::string_view view() const { return {text.data(), text.size()}; }
 
@@ -67,6 +71,9 @@ struct Block {
   void start_records(Splitting how) {
     text.clear();
     ids.clear();
+    skipped.clear();
+    names = nullptr;
+    coded.clear();
     lines = 0;
     splitting = how;
     keep_empty = true;
@@ -77,7 +84,9 @@ struct Block {
     ids.push_back(std::move(id));
     ++lines;
   }
-  [[nodiscard]] bool full() const { return text.size() >= block_bytes; }
+  [[nodiscard]] bool full() const {
+    return text.size() + 2 * coded.symbols().size() >= block_bytes;
+  }
 };
 
 /// `Chunk::origin` for a block.

@@ -73,6 +73,7 @@ class LineBlocks {
     }
     text.back() = '\n';
     block.ids.clear();
+    block.names = nullptr;
     block.file = file_;
     block.first_line = line_;
     block.lines = mend_and_count_lines(text);
@@ -114,21 +115,31 @@ class LineBlocks {
 /// One normalised line at a time.
 class Lines {
  public:
-  Lines(ByteReader read, std::string_view file) : blocks_(std::move(read), file), file_(file) {}
+  /// `prompt` is as for `LineBlocks`.
+  Lines(ByteReader read, std::string_view file, bool prompt = false)
+      : blocks_(std::move(read), file, prompt), file_(file) {}
   Lines(const Lines&) = delete;
   Lines& operator=(const Lines&) = delete;
   ~Lines() = default;
 
-  /// The next line, untrimmed. It is valid until the next call.
-  std::optional<std::string_view> next_whole(Spaces spaces = Spaces::unify) {
+  /// The bytes of the next line. They are valid until the next call.
+  std::optional<std::string_view> next_raw() {
     if (rest_.empty() && !refill()) {
       return std::nullopt;
     }
     ++number_;
+    return take_line(rest_);
+  }
+
+  /// The next line, untrimmed.
+  std::optional<std::string_view> next_whole(Spaces spaces = Spaces::unify) {
+    const auto line = next_raw();
     try {
-      return normalized(take_line(rest_), spaces, scratch_);
+      return line ? std::optional(normalized(*line, spaces, scratch_)) : std::nullopt;
     } catch (const EncodingError& error) {
       fail(error.what());
+    } catch (const LimitError& error) {
+      throw LimitError(here() + ": " + error.what());
     }
   }
 

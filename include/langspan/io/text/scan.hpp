@@ -13,10 +13,28 @@ struct BlockBatch {
   Tokenizer tokenizer;
 
   langspan::detail::Encoded& encode(const Alphabet& known) {
-    tokenizer.run(block, known);
+    if (block.names) {
+      translate(known);
+    } else {
+      tokenizer.run(block, known);
+    }
     return tokenizer;
   }
   [[nodiscard]] BlockOrigins origins() const { return {&block}; }
+
+ private:
+  void translate(const Alphabet& known) {
+    const std::vector<std::string>& names = *block.names;
+    Word numbers(names.size(), no_symbol);
+    tokenizer.fresh = {};
+    std::swap(tokenizer.strings, block.coded);
+    for (Symbol& symbol : tokenizer.strings.storage().symbols) {
+      if (numbers[symbol] == no_symbol) {
+        numbers[symbol] = tokenizer.symbol_of(names[symbol], known);
+      }
+      symbol = numbers[symbol];
+    }
+  }
 };
 
 inline langspan::detail::BatchReader<BlockBatch> as_batches(BlockReader read) {

@@ -43,7 +43,7 @@ inline bool holds_a_string(const Block& block) {
     const std::string_view line = take_line(rest);
     try {
       split_line(line, block.splitting, scratch, [&](std::string_view /*name*/) { found = true; });
-    } catch (const InputError&) {
+    } catch (const Error&) {
       return true;  // the tokenizer will report it, with its place
     }
   }

@@ -209,8 +209,9 @@ class Tokenizer : public langspan::detail::Encoded {
         split_line(line, block_->splitting, scratch_,
                    [&](std::string_view name) { word_.push_back(take_name(name)); });
       } catch (const InputError& error) {
-        const std::size_t index = cursor_.string + block_->skipped.size();
-        throw InputError(block_->origin(index) + ": " + error.what());
+        throw InputError(here() + ": " + error.what());
+      } catch (const LimitError& error) {
+        throw LimitError(here() + ": " + error.what());
       }
       // Normalising can make more symbols than there were bytes.
       symbols.resize(symbols.size() + word_.size() - std::min(word_.size(), line.size()));
@@ -218,6 +219,10 @@ class Tokenizer : public langspan::detail::Encoded {
       cursor_.symbol += word_.size();
     }
     end_line();
+  }
+
+  [[nodiscard]] std::string here() const {
+    return block_->origin(cursor_.string + block_->skipped.size());
   }
 
   /// Most text outside ASCII needs no normalising, which is far slower than this.

@@ -3,15 +3,20 @@
 // Bytes to text: one spelling for each character, and a named cause for anything but UTF-8.
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <utf8proc.h>
 
-#include <langspan/core/error.hpp>
+#include <langspan/core/limits.hpp>
 
 namespace langspan::io::detail {
+
+/// Putting them in order takes time that grows with the square.
+inline constexpr Limit combining_limit{
+    .what = "combining marks in a row", .most = 100, .advice = "no script needs so many"};
 
 inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
@@ -40,11 +45,27 @@ constexpr std::string_view take_word(std::string_view& text) {
 /// Says why the text is not UTF-8. The caller adds the place.
 class EncodingError : public InputError {
  public:
-  explicit EncodingError(std::string_view text)
-      : InputError("the encoding is not UTF-8 (" + suspect(text) +
-                   "); save the file as UTF-8, or convert it with iconv") {}
+  explicit EncodingError(std::string_view text) : InputError(complaint(text)) {}
 
  private:
+  static std::string complaint(std::string_view text) {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 7> signatures{
+        {{"PK\x03\x04", "a zip archive or a spreadsheet; unpack it, or save it as CSV"},
+         {"\xd0\xcf\x11\xe0", "a spreadsheet; save it as CSV"},
+         {"PAR1", "Parquet; save it as CSV"},
+         {"\x1f\x8b", "gzipped twice; pipe it through zcat"},
+         {"BZh", "packed by bzip2; pipe it through bzcat"},
+         {"\xfd\x37zXZ", "packed by xz; pipe it through xzcat"},
+         {"\x28\xb5\x2f\xfd", "packed by zstd; pipe it through zstdcat"}}};
+    for (const auto& [start, advice] : signatures) {
+      if (text.starts_with(start)) {
+        return "this is not text, but " + std::string(advice);
+      }
+    }
+    return "the encoding is not UTF-8 (" + suspect(text) +
+           "); save the file as UTF-8, or convert it with iconv";
+  }
+
   static std::string suspect(std::string_view text) {
     if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
       return "it is UTF-16 or UTF-32";
@@ -58,7 +79,30 @@ class EncodingError : public InputError {
 /// Whether a no-break space and its like become ordinary spaces.
 enum class Spaces : std::uint8_t { keep, unify };
 
-inline std::string map_text(std::string_view text, int options, Spaces spaces) {
+inline bool is_mark(utf8proc_int32_t point) {
+  const auto category = utf8proc_category(point);
+  return category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ME;
+}
+
+inline void require_few_marks(std::string_view text) {
+  std::size_t marks = 0;
+  while (text.size() + 2 * marks > 2 * combining_limit.most) {  // a mark has two bytes or more
+    utf8proc_int32_t point = 0;
+    const utf8proc_ssize_t size =
+        utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                         static_cast<utf8proc_ssize_t>(text.size()), &point);
+    if (size <= 0) {
+      return;
+    }
+    if (point != 0xfeff) {  // which is dropped
+      marks = is_mark(point) ? marks + 1 : 0;
+    }
+    combining_limit.require(marks);
+    text.remove_prefix(static_cast<std::size_t>(size));
+  }
+}
+
+inline std::string map_part(std::string_view text, int options, Spaces spaces) {
   const auto unify = [](utf8proc_int32_t point, void* /*unused*/) {
     return utf8proc_category(point) == UTF8PROC_CATEGORY_ZS ? utf8proc_int32_t{' '} : point;
   };
@@ -77,6 +121,18 @@ inline std::string map_text(std::string_view text, int options, Spaces spaces) {
     throw EncodingError(text);
   }
   return {reinterpret_cast<const char*>(mapped), static_cast<std::size_t>(size)};
+}
+
+inline std::string map_text(std::string_view text, int options, Spaces spaces) {
+  require_few_marks(text);
+  // utf8proc 2.8 deletes this vowel after a Hangul syllable. It combines with nothing.
+  constexpr std::string_view vowel = "\u11a7";
+  std::string mapped;
+  for (std::size_t at = text.find(vowel); at != std::string_view::npos; at = text.find(vowel)) {
+    mapped.append(map_part(text.substr(0, at), options, spaces)).append(vowel);
+    text.remove_prefix(at + vowel.size());
+  }
+  return mapped.append(map_part(text, options, spaces));
 }
 
 inline bool is_plain_ascii(std::string_view text) {
@@ -108,8 +164,7 @@ inline std::string_view normalized(std::string_view text, Spaces spaces, std::st
 
 /// Whether a character that survives `normalized` does so whatever stands before it.
 inline bool never_combines(char32_t point) {
-  const auto category = utf8proc_category(static_cast<utf8proc_int32_t>(point));
-  const bool mark = category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ME;
+  const bool mark = is_mark(static_cast<utf8proc_int32_t>(point));
   const bool hangul_part = point >= 0x1100 && point < 0x1200;
   return !mark && !hangul_part && point < 0x10000;
 }

@@ -1,0 +1,1 @@
+#include <langspan/io/detail/files_impl.hpp>
