@@ -8,7 +8,9 @@
 #include <map>
 #include <set>
 
+#include <langspan/core/random.hpp>
 #include <langspan/distributional/substitutable_mcfg.hpp>
+#include <langspan/grammar/parsing/parser.hpp>
 
 #include "support/literal_grammars.hpp"
 #include "support/strings.hpp"

@@ -1,4 +1,6 @@
+#include <langspan/grammar/reduction/detail/pumps.hpp>
 #include <langspan/grammar/reduction/prune.hpp>
+#include <langspan/grammar/reduction/reduce.hpp>
 
 #include "grammar/slow_grammar.hpp"
 #include "support/catch.hpp"

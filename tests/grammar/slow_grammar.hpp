@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <langspan/core/random.hpp>
 #include <langspan/grammar/types/grammar.hpp>
 
 namespace langspan::testing {

@@ -1,3 +1,5 @@
+#include <langspan/distributional/detail/substitutable_rules.hpp>
+#include <langspan/distributional/engine.hpp>
 #include <langspan/distributional/substitutable_mcfg.hpp>
 
 #include "grammar/slow_grammar.hpp"

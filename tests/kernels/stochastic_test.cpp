@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include <langspan/baselines/detail/em.hpp>
 #include <langspan/baselines/hmm.hpp>
 #include <langspan/baselines/pcfg.hpp>
 #include <langspan/baselines/table1.hpp>

@@ -57,9 +57,6 @@ class StochasticLanguage : public Language {
   }
 
  protected:
-  /// `print` leaves out smaller probabilities.
-  static constexpr double least_shown = 0.001;
-
   StochasticLanguage(Alphabet alphabet, Distributions distributions, double threshold)
       : alphabet_(std::move(alphabet)),
         distributions_(std::move(distributions)),
@@ -85,9 +82,8 @@ class StochasticLanguage : public Language {
     return out.str();
   }
 
-  void print_heading(std::ostream& out, const std::string& kind) const {
-    out << kind << "; accepts when log P(w) / (|w| + 1) >= " << figure(threshold_)
-        << "\nprobabilities under " << least_shown << " are not shown\n";
+  [[nodiscard]] std::string heading(const std::string& kind) const {
+    return kind + "; accepts when log P(w) / (|w| + 1) >= " + figure(threshold_);
   }
 
  private:

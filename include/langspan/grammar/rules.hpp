@@ -27,6 +27,9 @@ inline constexpr Limit rule_count_limit{
     .what = "rules in a grammar",
     .most = 10'000'000,
     .advice = "learn online, or from fewer or shorter examples"};
+inline constexpr Limit grammar_text_limit{.what = "bytes in a written grammar",
+                                          .most = std::uint64_t{1} << 28U,
+                                          .advice = "build the rules in a program instead"};
 
 /// One place in the body of a rule: a terminal, a component of a child, or the gap between two
 /// components of the head.
@@ -65,6 +68,8 @@ struct Rule {
   Nonterminal head = 0;
   std::vector<Nonterminal> children{};
   std::vector<Item> body{};
+  /// The chance that the head takes this rule, if `Rules::weighted`.
+  double probability = 1;
 
   Rule& add_terminal(Symbol symbol) {
     body.push_back(Item::terminal(symbol));
@@ -112,6 +117,8 @@ struct Rules {
   std::vector<Rule> rules{};
   /// Of dimension 1.
   Nonterminal start = 0;
+  /// Whether the rules have probabilities. Those of each head then sum to 1.
+  bool weighted = false;
 
   /// `Cfg` and `Mcfg` give a name to each nonterminal that has none.
   Nonterminal add_nonterminal(std::size_t dimension = 1, std::string name = {}) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include <langspan/baselines/pcfg.hpp>
 #include <langspan/core/check.hpp>
 #include <langspan/grammar/types/tree_grammar.hpp>
 
@@ -15,18 +16,20 @@ template <Examples Strings>
 void write_derivations(const Model& grammar, Strings&& strings,
                        const std::function<void(std::string_view rows)>& write) {
   const auto* trees = grammar.as<TreeGrammar>();
-  const auto* rules = grammar.as<Mcfg>();
-  if (trees == nullptr && rules == nullptr) {
+  const auto* derivable = grammar_in(grammar);
+  if (trees == nullptr && derivable == nullptr) {
     throw InputError("only a grammar has derivations");
   }
   as_source(strings).scan_as(grammar.alphabet(), [&](const Chunk& chunk, const WaitForTurn& turn) {
     std::string rows;
     for (std::size_t i = 0; i < chunk.strings.size(); ++i) {
-      const auto tree = trees != nullptr ? trees->derivation_of(chunk.strings[i])
-                                         : rules->derivation_of(chunk.strings[i]);
+      const WordView word = chunk.strings[i];
+      auto tree = trees != nullptr ? trees->derivation_of(word) : derivable->derivation_of(word);
+      if (tree && grammar.as<Pcfg>() != nullptr && !grammar.contains(word)) {
+        tree.reset();  // under the threshold
+      }
       rows.append(tree ? "accept\t" : "reject\t").append(chunk.origin(i)).append("\t");
-      rows +=
-          tree ? tree->brackets() : why_not(grammar, {chunk.strings[i], chunk.alphabet}).message();
+      rows += tree ? tree->brackets() : why_not(grammar, {word, chunk.alphabet}).message();
       rows += '\n';
     }
     turn();

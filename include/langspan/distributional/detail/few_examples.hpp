@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <langspan/core/progress.hpp>
-#include <langspan/distributional/detail/collapse.hpp>
+#include <langspan/distributional/detail/shortest_first.hpp>
 #include <langspan/grammar/parsing/parser.hpp>
 #include <langspan/grammar/reduction/detail/pumps.hpp>
 

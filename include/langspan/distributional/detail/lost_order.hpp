@@ -10,7 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include <langspan/distributional/detail/collapse.hpp>
+#include <langspan/distributional/collapse.hpp>
+#include <langspan/distributional/detail/shortest_first.hpp>
 #include <langspan/grammar/parsing/parser.hpp>
 
 namespace langspan::detail {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <langspan/distributional/detail/hypothesis.hpp>
+#include <langspan/grammar/reduction/detail/derivable.hpp>
 #include <langspan/grammar/reduction/reduce.hpp>
 #include <langspan/grammar/sampling/sampler.hpp>
 

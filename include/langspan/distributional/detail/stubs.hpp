@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <langspan/distributional/detail/congruence_table.hpp>
+#include <langspan/grammar/types/detail/tree_rules.hpp>
 #include <langspan/grammar/types/tree_grammar.hpp>
 
 namespace langspan::detail {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,6 +49,46 @@ inline std::string_view fault_of(const Rule& rule, const Rules& grammar,
              : "its number of components is not the dimension of its head";
 }
 
+/// As in NLTK, probabilities may be rounded so that they miss a sum of 1 by this much.
+inline constexpr double probability_slack = 0.01;
+
+inline void validate_probabilities(const Rules& grammar) {
+  std::vector<double> sums(grammar.nonterminals.size());
+  for (const Rule& rule : grammar.rules) {
+    if (std::isnan(rule.probability) || rule.probability < 0 || rule.probability > 1) {
+      throw InputError("a rule's probability must be from 0 to 1");
+    }
+    sums[rule.head] += rule.probability;
+  }
+  for (const Rule& rule : grammar.rules) {
+    if (std::abs(sums[rule.head] - 1) > probability_slack + 1e-9) {
+      throw InputError("the probabilities of the rules of " + quote(grammar.name(rule.head)) +
+                       " sum to " + std::to_string(sums[rule.head]) + ", not to 1");
+    }
+  }
+}
+
+/// Scales the probabilities of each nonterminal's rules, which may be counts, to a sum of 1.
+inline void normalize_probabilities(Rules& grammar) {
+  std::vector<double> sums(grammar.nonterminals.size());
+  for (const Rule& rule : grammar.rules) {
+    sums[rule.head] += rule.probability;
+  }
+  for (Rule& rule : grammar.rules) {
+    rule.probability /= sums[rule.head];
+  }
+  grammar.weighted = true;
+}
+
+/// Letters, digits and _, and after the first also the - / ^ of treebanks' labels.
+inline bool is_nonterminal_name(std::string name) {
+  if (name.size() > 1) {
+    std::replace_if(
+        name.begin() + 1, name.end(), [](char c) { return c == '-' || c == '/' || c == '^'; }, '_');
+  }
+  return display_name(name) == name && name != "ε";
+}
+
 /// Throws unless every index is in range and every rule is well formed.
 inline void validate(const Rules& grammar) {
   rule_count_limit.require(grammar.rules.size());
@@ -65,6 +107,9 @@ inline void validate(const Rules& grammar) {
       throw InputError("rule " + std::to_string(i + 1) + ": " + std::string(fault));
     }
   }
+  if (grammar.weighted) {
+    validate_probabilities(grammar);
+  }
 }
 
 /// Calls the start symbol S and the others A, B, … A1, B1, …, avoiding names that are taken.
@@ -72,7 +117,7 @@ inline void validate(const Rules& grammar) {
 inline void name_nonterminals(Rules& grammar) {
   Interner<char> taken;
   for (const auto& [name, dimension] : grammar.nonterminals) {
-    if (!name.empty() && (display_name(name) != name || name == "ε")) {
+    if (!name.empty() && !is_nonterminal_name(name)) {
       throw InputError("the nonterminal " + quote(name) + " needs a name of letters, digits and _");
     }
     if (!name.empty() && taken.find(name) != Interner<char>::absent) {

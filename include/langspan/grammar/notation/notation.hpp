@@ -3,7 +3,9 @@
 // Reads grammars written by hand:
 //   S -> a S b | c | ε             a name is a nonterminal if it has a rule, else a terminal
 //   A(a x1, c x2) <- A(x1, x2)     a name is a variable if a child declares it, else a terminal
-// The first rule's head is the start symbol. Quotes make a terminal, and # starts a comment.
+//   S -> 'a' S [0.4] | 'b' [0.6]   probabilities, as NLTK writes them
+// The start symbol is the first rule's head, or follows %start. Quotes make a terminal, and #
+// starts a comment.
 
 #include <optional>
 #include <string>
@@ -13,14 +15,6 @@
 #include <langspan/core/utf8.hpp>
 #include <langspan/grammar/detail/validate.hpp>
 #include <langspan/grammar/notation/detail/notation_tokens.hpp>
-
-namespace langspan {
-
-inline constexpr Limit grammar_text_limit{.what = "bytes in a written grammar",
-                                          .most = std::uint64_t{1} << 28U,
-                                          .advice = "build the rules in a program instead"};
-
-}  // namespace langspan
 
 namespace langspan::detail {
 
@@ -36,7 +30,10 @@ class NotationReader {
         require_utf8(text.substr(0, end));
         lines.push_back(grammar_tokens(text.substr(0, end)));
         text.remove_prefix(std::min(end + 1, text.size()));
-        declare_head(lines.back());
+      }
+      join_continued(lines);
+      for (line_ = 0; line_ < lines.size(); ++line_) {
+        declare_head(lines[line_]);
       }
       for (line_ = 0; line_ < lines.size(); ++line_) {
         rest_ = lines[line_];
@@ -63,6 +60,36 @@ class NotationReader {
       }
       line.remove_prefix(length);
     }
+  }
+
+  /// A backslash at the end joins a line to the next, if that does not start a rule of its own.
+  static void join_continued(std::vector<std::vector<GrammarToken>>& lines) {
+    for (std::size_t first = 0, next = 1; next < lines.size(); ++next) {
+      std::vector<GrammarToken>& line = lines[first];
+      const auto is_arrow = [](const GrammarToken& token) { return token.is("->"); };
+      if (line.empty() || line.back().kind != Kind::name || line.back().text != "\\" ||
+          lines[next].empty() || std::ranges::any_of(lines[next], is_arrow)) {
+        first = next;
+        continue;
+      }
+      line.pop_back();
+      line.insert(line.end(), lines[next].begin(), lines[next].end());
+      lines[next].clear();
+    }
+  }
+
+  static bool names_start(std::span<const GrammarToken> line) {
+    return line.size() == 2 && line[0].kind == Kind::name && line[0].text == "%start";
+  }
+
+  static double probability_of(const GrammarToken& token) {
+    double value = 0;
+    const char* end = token.text.data() + token.text.size();
+    const auto read = std::from_chars(token.text.data(), end, value);
+    if (read.ptr != end || read.ec != std::errc() || value > 1) {
+      throw InputError('[' + token.text + "] is not a probability; quote it if it is a terminal");
+    }
+    return value;
   }
 
   void choose_tokens(std::optional<Tokens> tokens) {
@@ -93,7 +120,7 @@ class NotationReader {
   }
 
   void declare_head(const std::vector<GrammarToken>& line) {
-    if (line.empty() || line[0].is("|")) {
+    if (line.empty() || line[0].is("|") || names_start(line)) {
       return;
     }
     if (line[0].kind != Kind::name || line.size() < 2 || !(line[1].is("->") || line[1].is("("))) {
@@ -128,7 +155,12 @@ class NotationReader {
     if (rest_.empty()) {
       return;
     }
-    if (skip("|")) {
+    if (names_start(rest_)) {
+      grammar_.start = names_.find(rest_[1].text);
+      if (grammar_.start == no_symbol) {
+        throw InputError("the start symbol " + quote(rest_[1].text) + " has no rule");
+      }
+    } else if (skip("|")) {
       if (grammar_.rules.empty()) {
         throw InputError("no rule comes before this |");
       }
@@ -146,6 +178,10 @@ class NotationReader {
       const Nonterminal child = token.kind == Kind::name ? names_.find(token.text) : no_symbol;
       if (token.is("|")) {
         add(std::exchange(rule, {.head = head}));
+      } else if (probability_) {
+        throw InputError("a probability comes last in its rule");
+      } else if (token.kind == Kind::probability) {
+        probability_ = probability_of(token);
       } else if (token.is("->") || token.is("<-")) {
         throw InputError("write one rule a line, and quote an arrow that is a terminal");
       } else if (child != no_symbol) {
@@ -158,6 +194,10 @@ class NotationReader {
   }
 
   void read_clause(Nonterminal head) {
+    if (rest_.back().kind == Kind::probability) {
+      probability_ = probability_of(rest_.back());
+      rest_ = rest_.first(rest_.size() - 1);
+    }
     const auto end = std::ranges::find_if(rest_, [](const auto& token) { return token.is(")"); });
     const std::span<const GrammarToken> body(rest_.begin() + 1, end);
     rest_ = {end, rest_.end()};
@@ -188,7 +228,7 @@ class NotationReader {
       const auto variable = token.kind == Kind::name ? variables.find(token.text) : no_symbol;
       if (token.is(",")) {
         rule.body.push_back(Item::gap());
-      } else if (token.kind == Kind::mark) {
+      } else if (token.kind == Kind::mark || token.kind == Kind::probability) {
         throw InputError("put quotes round the terminal " + token.text);
       } else if (variable != no_symbol) {
         rule.body.push_back(meanings[variable]);
@@ -203,11 +243,18 @@ class NotationReader {
     if (const auto fault = fault_of(rule, grammar_, scratch_); !fault.empty()) {
       throw InputError("the rule is not well formed: " + std::string(fault));
     }
+    if (!grammar_.rules.empty() && grammar_.weighted != probability_.has_value()) {
+      throw InputError("give every rule a probability, such as [0.5], or none");
+    }
+    grammar_.weighted = probability_.has_value();
+    rule.probability = std::exchange(probability_, std::nullopt).value_or(1);
     grammar_.rules.push_back(std::move(rule));
   }
 
   Rules grammar_;
   Interner<char> names_;
+  /// Of the rule in hand.
+  std::optional<double> probability_;
   std::size_t line_ = 0;
   std::span<const GrammarToken> rest_;
   std::vector<std::uint64_t> scratch_;

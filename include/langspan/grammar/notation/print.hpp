@@ -2,6 +2,9 @@
 
 // Writes grammars in the notation that notation.hpp reads.
 
+#include <array>
+#include <charconv>
+#include <cmath>
 #include <ostream>
 #include <string>
 #include <string_view>
@@ -22,6 +25,18 @@ inline std::vector<Nonterminal> start_first(const Rules& grammar) {
   return order;
 }
 
+/// ` [0.25]`, to six significant digits. NLTK reads no exponents.
+inline std::string probability_text(double probability) {
+  const int zeros = probability > 0 ? -static_cast<int>(std::floor(std::log10(probability))) : 0;
+  std::array<char, 400> digits{};
+  std::string text(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(),
+                                                probability, std::chars_format::fixed, zeros + 5)
+                                      .ptr);
+  text.erase(std::max(text.find_last_not_of('0'), text.find('.') + 1) + 1);
+  return " [" + text + ']';
+}
+
+/// A weighted context-free grammar is written so that NLTK reads it too.
 class Printer {
  public:
   explicit Printer(const Rules& grammar)
@@ -35,7 +50,11 @@ class Printer {
       const std::string_view name = grammar.alphabet.name(symbol);
       const bool clashes = reserved.find(name) != Interner<char>::absent ||
                            (!context_free_ && looks_like_variable(name));
-      terminals_.push_back(clashes ? quote(name) : display_name(name));
+      if (for_nltk()) {
+        terminals_.push_back(quote(name, name.find('\'') == std::string_view::npos ? '\'' : '"'));
+      } else {
+        terminals_.push_back(clashes ? quote(name) : display_name(name));
+      }
     }
   }
 
@@ -44,7 +63,7 @@ class Printer {
     std::string text;
     for (const auto component : rule.components()) {
       text += text.empty() ? "" : ", ";
-      text += component.empty() ? "ε" : "";
+      text += component.empty() && !for_nltk() ? "ε" : "";
       for (const Item& item : component) {
         text += &item == component.data() ? "" : " ";
         if (item.is_terminal()) {
@@ -61,7 +80,7 @@ class Printer {
   /// `S -> a S b` in a context-free grammar, else `A(a x1, c x2) <- A(x1, x2)`.
   [[nodiscard]] std::string line(const Rule& rule) const {
     if (context_free_) {
-      return grammar_->name(rule.head) + " -> " + body(rule);
+      return grammar_->name(rule.head) + " -> " + body(rule) + weight(rule);
     }
     std::string text = grammar_->name(rule.head) + '(' + body(rule) + ')';
     for (std::size_t child = 0; child < rule.children.size(); ++child) {
@@ -73,7 +92,7 @@ class Printer {
       }
       text += ')';
     }
-    return text;
+    return text + weight(rule);
   }
 
   void print(std::ostream& out) const {
@@ -82,7 +101,8 @@ class Printer {
       const std::string& name = grammar_->name(head);
       if (by_head[head].empty() && grammar_->dimension(head) == 1 &&
           (context_free_ || head == grammar_->start)) {
-        out << name << " -> " << name << '\n';  // derives nothing, and still declares the name
+        // It derives nothing, and still declares the name.
+        out << name << " -> " << name << weight({}) << '\n';
       } else if (context_free_) {
         print_alternatives(out, name, by_head[head]);
       } else {
@@ -95,6 +115,12 @@ class Printer {
 
  private:
   static constexpr std::string_view variable_letters = "xyzuvw";
+
+  [[nodiscard]] bool for_nltk() const { return context_free_ && grammar_->weighted; }
+
+  [[nodiscard]] std::string weight(const Rule& rule) const {
+    return grammar_->weighted ? probability_text(rule.probability) : "";
+  }
 
   static std::string variable(std::size_t child, std::size_t component) {
     std::string name(1, variable_letters[child % variable_letters.size()]);
@@ -116,12 +142,14 @@ class Printer {
     constexpr std::size_t width = 100;
     std::string text = name + " ->";
     for (const std::uint32_t& index : rules) {
-      const std::string alternative = body(grammar_->rules[index]);
-      if (&index != rules.data()) {
-        if (text.size() + alternative.size() + 3 > width) {
-          out << text << '\n';
-          text.assign(name.size() + 1, ' ');
-        }
+      const Rule& rule = grammar_->rules[index];
+      std::string alternative = body(rule) + weight(rule);
+      alternative.erase(0, alternative.starts_with(' ') ? 1 : 0);
+      const bool first = &index == rules.data();
+      if (!first && text.size() + alternative.size() + 3 > width) {
+        out << text << '\n';
+        text = for_nltk() ? name + " ->" : std::string(name.size() + 2, ' ') + '|';
+      } else if (!first) {
         text += " |";
       }
       text += ' ';

@@ -65,7 +65,7 @@ struct Derivation {
       } else if (crossing) {
         line += std::to_string(node.spans[0].begin) + '=';
       }
-      line += display_name(node.label);
+      line += node.terminal ? display_name(node.label) : node.label;
     }
     return line;
   }

@@ -9,12 +9,10 @@
 #include <utility>
 
 #include <langspan/core/language.hpp>
+#include <langspan/core/progress.hpp>
 #include <langspan/core/sample.hpp>
-#include <langspan/grammar/notation/notation.hpp>
-#include <langspan/grammar/notation/print.hpp>
-#include <langspan/grammar/parsing/parser.hpp>
-#include <langspan/grammar/sampling/enumerate.hpp>
-#include <langspan/grammar/sampling/sampler.hpp>
+#include <langspan/grammar/rules.hpp>
+#include <langspan/grammar/types/derivation.hpp>
 
 namespace langspan {
 
@@ -34,24 +32,21 @@ struct GenerateOptions {
   std::optional<std::size_t> longest{};
 };
 
-/// A multiple context-free grammar. It never changes, and is cheap to copy.
+/// A multiple context-free grammar, with or without probabilities. It never changes, and is cheap
+/// to copy.
 class Mcfg : public Language {
  public:
   /// Throws `InputError` if the rules are not well formed.
-  explicit Mcfg(Rules rules, Caveats caveats = {}) {
-    detail::validate(rules);
-    detail::name_nonterminals(rules);
-    shared_ = std::make_shared<const Shared>(std::move(rules), std::move(caveats));
-  }
+  explicit Mcfg(Rules rules, Caveats caveats = {});
 
   /// Reads the notation that `print` writes. Without `tokens`, the symbols are characters if every
   /// terminal is one character, and otherwise words.
-  explicit Mcfg(std::string_view text, std::optional<Tokens> tokens = {})
-      : Mcfg(detail::NotationReader().read(text, tokens)) {}
+  explicit Mcfg(std::string_view text, std::optional<Tokens> tokens = {});
 
-  [[nodiscard]] const Rules& rules() const { return shared_->rules; }
+  [[nodiscard]] const Rules& rules() const;
   [[nodiscard]] std::size_t rule_count() const { return rules().rules.size(); }
-  [[nodiscard]] const Caveats& caveats() const { return shared_->caveats; }
+  [[nodiscard]] bool weighted() const { return rules().weighted; }
+  [[nodiscard]] const Caveats& caveats() const;
   [[nodiscard]] bool finished() const { return caveats().unfinished.empty(); }
 
   /// One derivation of the string, if it has any.
@@ -63,23 +58,11 @@ class Mcfg : public Language {
   }
 
   /// `parse` for symbols that are already numbered. Those outside the alphabet have no derivation.
-  [[nodiscard]] std::optional<Derivation> derivation_of(WordView word) const {
-    if (std::ranges::any_of(word, [&](Symbol symbol) { return symbol >= alphabet().size(); })) {
-      return std::nullopt;
-    }
-    return parser().parse(word, rules());
-  }
+  [[nodiscard]] std::optional<Derivation> derivation_of(WordView word) const;
 
   /// Calls `visit` with `count` random strings. A seed gives the same strings everywhere.
   void generate(std::size_t count, const GenerateOptions& options,
-                const std::function<void(WordView)>& visit) const {
-    const Sampler sampler(rules());
-    Random random(options.seed);
-    const std::size_t longest = options.longest.value_or(sampler.shortest_length() + 100);
-    for (std::size_t i = 0; i < count; ++i) {
-      visit(sampler(random, longest));
-    }
-  }
+                const std::function<void(WordView)>& visit) const;
 
   [[nodiscard]] Sample generate(std::size_t count, const GenerateOptions& options = {}) const {
     Corpus strings;
@@ -88,62 +71,22 @@ class Mcfg : public Language {
   }
 
   /// Every string of at most `longest` symbols, shortest first.
-  [[nodiscard]] Sample enumerate(std::size_t longest, const Progress& progress = {}) const {
-    return {alphabet(), langspan::enumerate(rules(), longest, progress)};
-  }
+  [[nodiscard]] Sample enumerate(std::size_t longest, const Progress& progress = {}) const;
 
   [[nodiscard]] const Alphabet& alphabet() const override { return rules().alphabet; }
 
-  void print(std::ostream& out) const override {
-    print_caveats(out, "# ");
-    detail::Printer(rules()).print(out);
-  }
+  void print(std::ostream& out) const override;
 
   /// A line for each caveat, behind the mark that starts a comment.
-  void print_caveats(std::ostream& out, std::string_view comment) const {
-    if (!finished()) {
-      std::string reason = caveats().unfinished;
-      std::ranges::replace_if(reason, [](unsigned char byte) { return byte < ' '; }, ' ');
-      out << comment << "unfinished: " << reason << ".\n";
-    }
-    if (const auto length = caveats().pruned_to) {
-      out << comment << "pruned: the same strings as the full grammar up to length " << *length
-          << "; longer ones may be missing\n";
-    }
-  }
+  void print_caveats(std::ostream& out, std::string_view comment) const;
 
-  [[nodiscard]] bool contains(WordView word) const override { return parser().recognizes(word); }
+  [[nodiscard]] bool contains(WordView word) const override;
 
   /// The position is that of the first symbol with which no string of the language goes on.
-  [[nodiscard]] Rejection why_not(WordView word) const override {
-    const auto [length, exact] = parser().reach(word);
-    const std::string read = count_of(length, "symbol");
-    if (!exact) {
-      return {.rule = "the grammar does not derive the string",
-              .detail = "at least " + read + " could be read"};
-    }
-    if (length == word.size()) {
-      return {.rule = "the string ends too early", .detail = "read " + read, .position = length};
-    }
-    return {.rule = "the grammar cannot go on with " + quote(alphabet().name(word[length])),
-            .detail = "read " + read + " of " + std::to_string(word.size()),
-            .position = length};
-  }
+  [[nodiscard]] Rejection why_not(WordView word) const override;
 
  private:
-  struct Shared {
-    Shared(Rules its_rules, Caveats its_caveats)
-        : rules(std::move(its_rules)), caveats(std::move(its_caveats)) {}
-
-    Rules rules;
-    Caveats caveats;
-    Lazy<detail::Parser> parser;
-  };
-
-  [[nodiscard]] const detail::Parser& parser() const {
-    return shared_->parser.get([&] { return std::make_unique<const detail::Parser>(rules()); });
-  }
-
+  struct Shared;
   std::shared_ptr<const Shared> shared_;
 };
 
@@ -167,3 +110,7 @@ inline Model narrowest_model(const Mcfg& grammar) {
 }
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/grammar/types/detail/grammar_impl.hpp>
+#endif

@@ -45,6 +45,12 @@ inline Json save_rules(const Rules& grammar) {
   saved["nonterminals"] = std::move(names);
   saved["dimensions"] = std::move(dimensions);
   saved["rules"] = std::move(numbers);
+  if (grammar.weighted) {
+    Json& probabilities = saved["probabilities"] = Json::array();
+    for (const Rule& rule : grammar.rules) {
+      probabilities.push_back(rule.probability);
+    }
+  }
   return saved;
 }
 
@@ -83,6 +89,13 @@ inline Rules load_rules(const Field& saved, Alphabet alphabet) {
     }
     grammar.rules.push_back(std::move(rule));
   }
+  grammar.weighted = saved.has("probabilities");
+  if (grammar.weighted) {
+    for (std::size_t i = 0;
+         const Field& item : saved["probabilities"].items(grammar.rules.size())) {
+      grammar.rules[i++].probability = item.real();
+    }
+  }
   return grammar;
 }
 
@@ -113,7 +126,12 @@ inline Json describe_rule(const Rule& rule, const Rules& grammar) {
                           : Json{{"child", item.child()}, {"component", item.component()}});
     }
   }
-  return {{"head", grammar.name(rule.head)}, {"children", children}, {"components", components}};
+  Json described{
+      {"head", grammar.name(rule.head)}, {"children", children}, {"components", components}};
+  if (grammar.weighted) {
+    described["probability"] = rule.probability;
+  }
+  return described;
 }
 
 }  // namespace detail

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include <langspan/distributional/oracle.hpp>
-#include <langspan/grammar/notation/notation.hpp>
+#include <langspan/grammar/notation/detail/notation_tokens.hpp>
 #include <langspan/io/bytes/descriptor.hpp>
 
 namespace langspan::io {

@@ -12,7 +12,7 @@
 namespace langspan::detail {
 
 struct GrammarToken {
-  enum class Kind : std::uint8_t { name, quoted, mark };
+  enum class Kind : std::uint8_t { name, quoted, mark, probability };
   Kind kind;
   std::string text;
 
@@ -46,6 +46,15 @@ inline std::string take_quoted(std::string_view& line) {
   return text;
 }
 
+/// The length of a number in square brackets at the front of the text, or 0.
+inline std::size_t probability_length(std::string_view text) {
+  if (text.size() < 3 || text[0] != '[' || (text[1] != '.' && (text[1] < '0' || text[1] > '9'))) {
+    return 0;
+  }
+  const std::size_t end = text.find_first_not_of("0123456789.eE+-", 1);
+  return end != std::string_view::npos && text[end] == ']' ? end + 1 : 0;
+}
+
 inline std::vector<GrammarToken> grammar_tokens(std::string_view line) {
   using Kind = GrammarToken::Kind;
   const auto mark_length = [&](std::size_t at) -> std::size_t {
@@ -62,9 +71,15 @@ inline std::vector<GrammarToken> grammar_tokens(std::string_view line) {
       }
       continue;
     }
+    if (const std::size_t taken = probability_length(line); taken > 0) {
+      tokens.push_back({Kind::probability, std::string(line.substr(1, taken - 2))});
+      line.remove_prefix(taken);
+      continue;
+    }
     std::size_t length = mark_length(0);
     const Kind kind = length == 0 ? Kind::name : Kind::mark;
-    while (kind == Kind::name && length < line.size() && mark_length(length) == 0) {
+    while (kind == Kind::name && length < line.size() && mark_length(length) == 0 &&
+           probability_length(line.substr(length)) == 0) {
       ++length;
     }
     const std::string_view text = line.substr(0, length);

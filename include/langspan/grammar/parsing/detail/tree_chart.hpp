@@ -10,7 +10,7 @@
 #include <vector>
 
 #include <langspan/grammar/types/derivation.hpp>
-#include <langspan/grammar/types/tree_rules.hpp>
+#include <langspan/grammar/types/detail/tree_rules.hpp>
 
 namespace langspan {
 

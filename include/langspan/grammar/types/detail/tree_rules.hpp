@@ -5,33 +5,16 @@
 // are sampled and reduced as such.
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include <langspan/grammar/detail/validate.hpp>
 #include <langspan/grammar/notation/print.hpp>
+#include <langspan/grammar/types/detail/brackets.hpp>
 #include <langspan/grammar/types/tree.hpp>
 
-namespace langspan {
-
-/// The names of a ranked alphabet are "label/arity".
-inline std::string ranked_name(const Tree::Node& node) {
-  return node.label + '/' + std::to_string(node.arity);
-}
-
-inline Tree::Node ranked_symbol(std::string_view name) {
-  const std::size_t slash = name.rfind('/');
-  Tree::Node node{.label = std::string(name.substr(0, slash))};
-  std::from_chars(name.data() + (slash + 1), name.data() + name.size(), node.arity);
-  if (ranked_name(node) != name) {
-    throw InputError("the ranked symbol " + quote(name) + " is not of the form label/arity");
-  }
-  return node;
-}
-
-namespace detail {
+namespace langspan::detail {
 
 inline std::vector<Tree::Node> ranked_symbols(const Alphabet& alphabet) {
   std::vector<Tree::Node> symbols;
@@ -221,5 +204,4 @@ class TreeRuleReader {
   Rules grammar_;
 };
 
-}  // namespace detail
-}  // namespace langspan
+}  // namespace langspan::detail

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include <langspan/baselines/detail/em.hpp>
+#include <langspan/baselines/detail/forward_backward.hpp>
+#include <langspan/baselines/hmm.hpp>
+#include <langspan/core/config.hpp>
+
+namespace langspan {
+
+LANGSPAN_INLINE void Hmm::print(std::ostream& out) const {
+  constexpr double least_shown = 0.001;
+  const std::size_t n = states();
+  const auto name = [&](std::size_t state, const char* outside) {
+    return state == n ? std::string(outside) : 'q' + std::to_string(state);
+  };
+  const auto list = [&](std::size_t row, const char* lead, const auto& label) {
+    for (std::size_t i = 0; i < distributions()[row].size(); ++i) {
+      if (const double p = distributions()[row][i]; p >= least_shown) {
+        out << std::exchange(lead, ", ") << label(i) << ' ' << figure(p);
+      }
+    }
+  };
+  out << heading("hidden Markov model with " + count_of(n, "state")) << "\nprobabilities under "
+      << least_shown << " are not shown\n";
+  for (std::size_t line = 0; line <= n; ++line) {
+    const std::size_t state = (line + n) % (n + 1);
+    out << name(state, "start");
+    if (state < n) {
+      list(n + 1 + state, " emits ",
+           [&](std::size_t i) { return quote(alphabet().name(static_cast<Symbol>(i))); });
+    }
+    list(state, " -> ", [&](std::size_t i) { return name(i, "end"); });
+    out << '\n';
+  }
+}
+
+LANGSPAN_INLINE double Hmm::expect(const Distributions& table, WordView word, double weight,
+                                   Distributions* counts) {
+  std::optional<double> found;
+  with_vectors([&](auto bytes) {
+    found = detail::ForwardBackward<double, bytes>(table, word, counts).run(weight);
+  });
+  return found ? *found
+               : detail::ForwardBackward<detail::Wide, 16>(table, word, counts)
+                     .run(weight)
+                     .value_or(0);
+}
+
+LANGSPAN_INLINE Hmm detail::train_hmm(const Source& examples, const BaselineOptions& options) {
+  const WeightedWords data(examples);
+  return EmTrainer<Hmm>(data, options).train();
+}
+
+}  // namespace langspan

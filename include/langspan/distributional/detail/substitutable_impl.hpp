@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include <langspan/core/config.hpp>
+#include <langspan/distributional/detail/few_examples.hpp>
+#include <langspan/distributional/detail/lost_order.hpp>
+#include <langspan/distributional/detail/substitutable_rules.hpp>
+#include <langspan/distributional/substitutable.hpp>
+
+namespace langspan {
+
+LANGSPAN_INLINE Cfg learn_batch(const Sample& sample, const SubstitutableOptions& options) {
+  const auto learn = [&](const Corpus& some) {
+    return detail::substitutable_rules(sample.alphabet, some, options.k, options.l,
+                                       options.progress);
+  };
+  const auto is_long = [](WordView word) { return word.size() > 64; };
+  if (std::ranges::any_of(sample.strings, is_long)) {
+    const auto cost = [](std::size_t length) { return std::pow(static_cast<double>(length), 3); };
+    if (auto proved = detail::learn_from_few(detail::shortest_first(sample.strings), cost, learn,
+                                             options.progress)) {
+      return Cfg(reduce(std::move(*proved), {options.effort, options.progress}));
+    }
+  }
+  std::optional<Collapse> collapse;
+  Rules grammar = detail::reduce_learned(
+      detail::substitutable_rules(sample.alphabet, sample.strings, options.k, options.l,
+                                  options.progress, options.on_collapse ? &collapse : nullptr),
+      {options.effort, options.progress});
+  if (options.on_collapse && !collapse) {
+    collapse = detail::find_lost_order(sample.strings, grammar, learn);
+  }
+  if (collapse) {
+    options.on_collapse(*collapse);
+  }
+  return Cfg(std::move(grammar));
+}
+
+LANGSPAN_INLINE Cfg learn_substitutable(const Sample& examples,
+                                        const SubstitutableOptions& options) {
+  return detail::learn_either_way(examples, options);
+}
+
+}  // namespace langspan

@@ -1,0 +1,2 @@
+#include <langspan/baselines/detail/hmm_impl.hpp>
+#include <langspan/baselines/detail/pcfg_impl.hpp>

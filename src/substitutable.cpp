@@ -1,0 +1,2 @@
+#include <langspan/distributional/detail/substitutable_impl.hpp>
+#include <langspan/distributional/detail/substitutable_mcfg_impl.hpp>
