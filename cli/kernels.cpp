@@ -116,11 +116,21 @@ int run_project(const Arguments& arguments) {
 Model learn_principal_plane(Training& training) {
   const AnyKernel kernel = chosen_kernel(training.arguments);
   const std::size_t components = training.arguments.whole("--components", 0, 1);
-  const KernelPca model = learn_kernel_pca(training.examples(), kernel,
-                                           {.components = components, .progress = progress()});
+  KernelPcaOptions options{.components = components, .progress = progress()};
+  if (training.arguments.has("--false-reject")) {
+    options.false_reject = training.arguments.real("--false-reject", 0, 0, 1);
+  }
+  const KernelPca model = learn_kernel_pca(training.examples(), kernel, options);
   const KernelPcaDefinition& plane = model.definition();
   say("kernel PCA of " + kernel.kernel_name() + " has " + count_of(model.dimension(), "component") +
       (model.dimension() < components ? ", which is all that the examples span" : ""));
+  if (!plane.truncation && plane.threshold > 0) {
+    say("held-out examples lie off the plane, so it accepts distances up to " +
+        std::to_string(std::sqrt(plane.threshold)) + ", which should reject about " +
+        training.arguments.text("--false-reject", "0.01") + " of new members (--false-reject)");
+  } else if (!plane.truncation && plane.basis.size() == plane.examples) {
+    say("every example adds a dimension, so expect the plane to reject good strings");
+  }
   if (plane.truncation && plane.truncation->missed > 0) {
     say("the components are approximate: the " + std::to_string(plane.basis.size()) +
         " basis strings miss " + std::to_string(std::lround(100 * plane.truncation->missed)) +
@@ -136,7 +146,8 @@ const Registered<Method> kpca_method(
      .help = "Kernel PCA: a plane in floating point, for any kernel, with coordinates",
      .options = {{"--kernel", "K", "Feature maps joined by + (default: parikh+subsequence:2)"},
                  normalize_option,
-                 {"--components", "N", "Keep only the first N components (default: all)"}},
+                 {"--components", "N", "Keep only the first N components (default: all)"},
+                 {"--false-reject", "R", "The share of held-out examples that may be rejected"}},
      .learn = learn_principal_plane});
 
 const Registered<Command> gram_command(

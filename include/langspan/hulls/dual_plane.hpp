@@ -53,6 +53,9 @@ class DualPlane final : public Language {
 
   [[nodiscard]] Rejection why_not(WordView word) const override;
 
+  /// The distance from the plane; 0 exactly for accepted strings.
+  [[nodiscard]] double strangeness(const Text& text) const override;
+
   void print(std::ostream& out) const override;
 
  private:

@@ -2,6 +2,8 @@
 
 // Kernel PCA: section 5.1 of "Languages as hyperplanes".
 
+#include <optional>
+
 #include <langspan/core/progress.hpp>
 #include <langspan/core/sample.hpp>
 #include <langspan/hulls/pca_plane.hpp>
@@ -22,6 +24,10 @@ struct KernelPcaOptions {
   /// …and beyond that from a plane of this dimension, which may miss some of the variance.
   std::size_t approximate_dimension = 1000;
   Progress progress{};
+  /// If held-out examples lie off the plane, the threshold lets about this share of new members be
+  /// rejected; by default 1%, and no example. With `held_out` false it is the paper's threshold.
+  std::optional<double> false_reject{};
+  bool held_out = true;
 };
 
 namespace detail {

@@ -37,13 +37,14 @@ struct KernelPcaDefinition {
     /// The examples' mean, as weights on the bⱼ - o, and its squared distance from o.
     std::vector<double> mean{};
     double mean_square = 0;
-    /// The squared distance of the farthest example.
-    double threshold = 0;
     /// The sum of all eigenvalues, and the share of it that the basis strings miss.
     double trace = 0;
     double missed = 0;
   };
   std::optional<Truncation> truncation{};
+
+  /// The greatest squared distance that is accepted, beyond rounding error.
+  double threshold = 0;
 };
 
 /// Where a string lies. Its distance is 0 if rounding error can account for it.
@@ -88,6 +89,15 @@ class KernelPca final : public Language {
 
   [[nodiscard]] Rejection why_not(WordView word) const override;
 
+  [[nodiscard]] std::optional<Rejection> against_unseen(const Text& text) const override;
+  /// It can tell only from a symbol that no example has.
+  [[nodiscard]] std::optional<Rejection> dead_end(const Text& prefix) const override;
+
+  /// The distance from the plane.
+  [[nodiscard]] double strangeness(const Text& text) const override;
+  void strangeness_each(const Corpus& words, const Alphabet& names,
+                        std::span<double> scores) const override;
+
   void print(std::ostream& out) const override;
 
  private:
@@ -103,11 +113,8 @@ class KernelPca final : public Language {
 
   static std::string figure(double value);
 
-  [[nodiscard]] double threshold() const {
-    const auto& truncation = definition().truncation;
-    return truncation ? truncation->threshold : 0;
-  }
-
+  [[nodiscard]] double threshold() const { return definition().threshold; }
+  [[nodiscard]] std::optional<Rejection> judge(const Text& text) const;
   [[nodiscard]] std::string rule() const;
 
   /// The paper's steps 6 to 8. The coordinates are the principal ones only if they are asked for.

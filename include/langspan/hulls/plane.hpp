@@ -13,8 +13,6 @@
 namespace langspan {
 
 namespace detail {
-class PlaneChecker;
-class PlaneExplainer;
 class PlaneGeometry;
 }  // namespace detail
 
@@ -84,14 +82,21 @@ class Plane final : public Language {
   void contains_each(const Corpus& words, std::span<std::uint8_t> accepted) const override;
   [[nodiscard]] Rejection why_not(WordView word) const override;
 
+  [[nodiscard]] std::optional<Rejection> against_unseen(const Text& text) const override;
+  [[nodiscard]] std::vector<Rejection> violations(const Text& text) const override;
+  /// It can tell from a feature that no example has, or a sum of counts that has passed its value.
+  [[nodiscard]] std::optional<Rejection> dead_end(const Text& prefix) const override;
+  /// The distance from the plane, in floating point; 0 exactly for accepted strings.
+  [[nodiscard]] double strangeness(const Text& text) const override;
+
+  /// Whether the basis is as independent as the definition says.
+  [[nodiscard]] bool has_full_rank() const;
   [[nodiscard]] const detail::PlaneGeometry& geometry() const;
 
  private:
-  struct State;
+  class State;
 
   [[nodiscard]] Rational squared_distance_of(const Text& text) const;
-  [[nodiscard]] const detail::PlaneChecker& checker() const;
-  [[nodiscard]] const detail::PlaneExplainer& explainer() const;
 
   std::shared_ptr<const State> state_;
 };

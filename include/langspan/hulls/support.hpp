@@ -29,6 +29,12 @@ class Support final : public Language {
 
   [[nodiscard]] Rejection why_not(WordView word) const override;
 
+  [[nodiscard]] std::optional<Rejection> against_unseen(const Text& text) const override;
+  [[nodiscard]] std::vector<Rejection> violations(const Text& text) const override;
+  [[nodiscard]] std::optional<Rejection> dead_end(const Text& prefix) const override;
+  /// The length of the vector of its forbidden features, which is its distance from the hull.
+  [[nodiscard]] double strangeness(const Text& text) const override;
+
   /// The labels of the features in the set, sorted.
   [[nodiscard]] std::vector<std::string> allowed() const;
 
@@ -51,6 +57,10 @@ class Support final : public Language {
 
   bool list_absent(std::uint32_t part, const Shape& shape, std::size_t most,
                    std::vector<std::string>& labels) const;
+
+  /// For the first `most` forbidden features of the text that `counts`.
+  [[nodiscard]] std::vector<Rejection> reasons(
+      const Text& text, std::size_t most, const std::function<bool(Feature)>& counts = {}) const;
 
   [[nodiscard]] bool holds(Feature::Key key) const { return features_.find(key) != no_symbol; }
   [[nodiscard]] std::string label(Feature::Key key) const {

@@ -38,11 +38,14 @@ class AnyKernel {
   [[nodiscard]] bool is_exact() const { return static_cast<bool>(routes_->exact); }
   [[nodiscard]] Exact exactly() const;
 
-  /// What `parse_kernel` reads; empty if any part is the user's own.
+  /// What `parse_kernel` reads; empty if any part has no name.
   [[nodiscard]] const std::string& kernel_name() const { return name_; }
 
   /// Set if the kernel is a plain sum of feature maps.
   [[nodiscard]] const std::optional<AnyFeatureMap>& feature_map() const { return map_; }
+
+  /// As in `MapTraits`, of any map in the expression.
+  [[nodiscard]] bool classifies_symbols() const { return classifies_; }
 
   /// Prepares the columns of a Gram matrix that will have about so many rows.
   [[nodiscard]] GramColumns columns(const Texts& texts, std::size_t rows) const;
@@ -59,8 +62,8 @@ class AnyKernel {
   [[nodiscard]] AnyKernel normalized() const;
 
  private:
-  AnyKernel(KernelRoutes routes, std::string name)
-      : routes_(std::make_shared<const KernelRoutes>(std::move(routes))), name_(std::move(name)) {}
+  AnyKernel(KernelRoutes routes, std::string name, bool classifies = false)
+      : routes_(std::make_shared<const KernelRoutes>(std::move(routes))), name_(std::move(name)), classifies_(classifies) {}
 
   static AnyKernel of_map(const AnyFeatureMap& map);
 
@@ -108,6 +111,7 @@ class AnyKernel {
 
   std::shared_ptr<const KernelRoutes> routes_;
   std::string name_;
+  bool classifies_;
   std::optional<AnyFeatureMap> map_;
 };
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include <langspan/hulls/detail/plane_geometry.hpp>
+#include <langspan/hulls/detail/plane_columns.hpp>
 
 namespace langspan::detail {
 
@@ -19,11 +19,11 @@ class AbsentFeatures {
     std::string text;
   };
 
-  static std::vector<Line> describe(const PlaneGeometry& geometry) {
+  static std::vector<Line> describe(const PlaneColumns& plane) {
     std::vector<Line> lines;
-    for (std::uint32_t part = 0; part < geometry.map.parts().size(); ++part) {
-      AbsentFeatures absent(geometry, part);
-      const std::vector<std::size_t> lengths = geometry.map.parts()[part]->word_lengths();
+    for (std::uint32_t part = 0; part < plane.map.parts().size(); ++part) {
+      AbsentFeatures absent(plane, part);
+      const std::vector<std::size_t> lengths = plane.map.parts()[part]->word_lengths();
       bool listed = !lengths.empty();
       for (std::uint32_t tag = 0; listed && tag < lengths.size(); ++tag) {
         listed = absent.list(tag, lengths[tag]);
@@ -40,12 +40,12 @@ class AbsentFeatures {
  private:
   static constexpr std::size_t most_lines = 200;
 
-  AbsentFeatures(const PlaneGeometry& geometry, std::uint32_t part)
-      : geometry_(&geometry), part_(part) {}
+  AbsentFeatures(const PlaneColumns& plane, std::uint32_t part)
+      : plane_(&plane), part_(part) {}
 
   /// Adds a line for each set of last symbols; false if there would be too many.
   bool list(std::uint32_t tag, std::size_t length) {
-    const Word& symbols = geometry_->order.symbols();
+    const Word& symbols = plane_->order.symbols();
     const double prefixes = std::pow(symbols.size(), length - 1);
     if (prefixes * static_cast<double>(symbols.size()) > 2e6) {
       return false;
@@ -66,7 +66,7 @@ class AbsentFeatures {
       const std::size_t middle = rest.size();
       std::ranges::copy_if(symbols, std::back_inserter(rest), [&](Symbol last) {
         key.back() = last;
-        return geometry_->index.find(key) == algebra::no_column;
+        return plane_->index.find(key) == algebra::no_column;
       });
       if (rest.size() > middle) {
         const auto [group, fresh] = group_of.try_emplace(rest, groups.size());
@@ -84,17 +84,17 @@ class AbsentFeatures {
 
   void add_line(std::uint32_t tag, std::size_t length, WordView firsts, WordView rest) {
     const std::size_t middle = std::max<std::size_t>(length, 2) - 2;
-    std::vector<std::string> names = display_names(rest.first(middle), geometry_->alphabet);
+    std::vector<std::string> names = display_names(rest.first(middle), plane_->alphabet);
     if (length > 1) {
       names.insert(names.begin(), set_name(firsts));
     }
     names.push_back(set_name(rest.subspan(middle)));
-    lines_.push_back({length, geometry_->map.parts()[part_]->label(names, tag) + " = 0"});
+    lines_.push_back({length, plane_->map.parts()[part_]->label(names, tag) + " = 0"});
   }
 
   /// The members are in order of name.
   [[nodiscard]] std::string set_name(WordView members) const {
-    const Alphabet& alphabet = geometry_->alphabet;
+    const Alphabet& alphabet = plane_->alphabet;
     if (members.size() == 1) {
       return display_name(alphabet.name(members[0]));
     }
@@ -102,7 +102,7 @@ class AbsentFeatures {
       return "{" + join_names(display_names(members, alphabet), ",") + "}";
     }
     Word others;
-    for (std::size_t next = 0; const Symbol symbol : geometry_->order.symbols()) {
+    for (std::size_t next = 0; const Symbol symbol : plane_->order.symbols()) {
       if (next < members.size() && members[next] == symbol) {
         ++next;
       } else {
@@ -114,14 +114,14 @@ class AbsentFeatures {
   }
 
   [[nodiscard]] std::string by_those_that_occur() const {
-    const FeatureIndex& index = geometry_->index;
+    const FeatureIndex& index = plane_->index;
     std::vector<std::size_t> columns;
     for (std::size_t column = index.size(); column-- > 0;) {
       if (index[column].part() == part_) {
         columns.push_back(column);
       }
     }
-    const std::string name = geometry_->map.parts()[part_]->kernel_name();
+    const std::string name = plane_->map.parts()[part_]->kernel_name();
     const std::string start = "every feature of " + (name.empty() ? "the map" : name) + " is 0";
     if (columns.empty() || columns.size() > most_lines) {
       return start + ", except the " + std::to_string(columns.size()) + " that the examples have";
@@ -129,12 +129,12 @@ class AbsentFeatures {
     std::vector<std::string> labels;
     labels.reserve(columns.size());
     for (const std::size_t column : columns) {
-      labels.push_back(geometry_->label(index[column]));
+      labels.push_back(plane_->label(index[column]));
     }
     return start + ", except " + join_names(labels, ", ");
   }
 
-  const PlaneGeometry* geometry_;
+  const PlaneColumns* plane_;
   std::uint32_t part_;
   std::vector<Line> lines_;
 };

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <langspan/core/config.hpp>
+#include <langspan/hulls/detail/unseen_symbols.hpp>
 #include <langspan/hulls/dual_plane.hpp>
+#include <langspan/maps/detail/to_double.hpp>
 
 namespace langspan {
 
@@ -16,6 +18,11 @@ LANGSPAN_INLINE Rejection DualPlane::why_not(WordView word) const {
   const Rational distance = projection_.squared_distance(products({word, alphabet_}));
   return {.rule = "squared distance from the plane = 0",
           .detail = detail::unequal_sides(numerator(distance), 0, denominator(distance))};
+}
+
+LANGSPAN_INLINE double DualPlane::strangeness(const Text& text) const {
+  const auto distance = [&] { return std::sqrt(detail::to_double(squared_distance_of(text))); };
+  return admits(text) ? 0 : detail::rejected_distance(distance);
 }
 
 LANGSPAN_INLINE void DualPlane::print(std::ostream& out) const {

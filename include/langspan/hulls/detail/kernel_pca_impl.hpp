@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <langspan/core/config.hpp>
+#include <langspan/hulls/detail/held_out.hpp>
 #include <langspan/hulls/detail/pca/eigenpairs.hpp>
 #include <langspan/hulls/detail/pca/moments.hpp>
 #include <langspan/hulls/kernel_pca.hpp>
@@ -58,9 +59,8 @@ inline KernelPca pca_in_basis(KernelPcaDefinition plane, PlaneBasis basis, const
     cut.trace += moments.scatter[j * m + j];
   }
   cut.missed = moments.missed > 0 ? moments.missed / cut.trace : 0;
-  plane.truncation = cut;
-  cut.threshold = farthest_square(KernelPca(plane), examples, options.progress);
   plane.truncation = std::move(cut);
+  plane.threshold = farthest_square(KernelPca(plane), examples, options.progress);
   return KernelPca(std::move(plane));
 }
 
@@ -104,14 +104,14 @@ inline KernelPca pca_of_gram(KernelPcaDefinition plane, const Sample& examples,
     plane.axes.insert(plane.axes.end(), weights.begin() + 1, weights.end());
     plane.centre.push_back(-along[0]);
   }
-  cut.threshold = std::max(0.0, std::ranges::max(squares));
+  plane.threshold = std::max(0.0, std::ranges::max(squares));
   plane.basis = examples.strings;
   plane.eigenvalues = pairs.values;
   plane.truncation = std::move(cut);
   return KernelPca(std::move(plane));
 }
 
-LANGSPAN_INLINE KernelPca kernel_pca_of(const Sample& sample, const AnyKernel& kernel,
+inline KernelPca principal_plane(const Sample& sample, const AnyKernel& kernel,
                                         const KernelPcaOptions& options) {
   if (sample.size() == 0) {
     throw InputError("there are no examples to learn from");
@@ -136,6 +136,71 @@ LANGSPAN_INLINE KernelPca kernel_pca_of(const Sample& sample, const AnyKernel& k
     kernel_pca_limit.refuse(most + 1);
   }
   return pca_of_gram(plane, sample, options);
+}
+
+/// For a plane with all components: each example's squared distance from the plane of the others.
+/// It is 0 unless the example is a basis string with leverage 1. Then, with S the scatter matrix,
+/// S⁻¹ z is the gradient of the affine function that is 1 on it and 0 on the rest.
+inline std::vector<double> left_out_squares(const KernelPca& model) {
+  const KernelPcaDefinition& plane = model.definition();
+  std::vector<double> squares;
+  for (const Projection& found : model.project_each({plane.basis, plane.alphabet})) {
+    double leverage = 1 / static_cast<double>(plane.examples);
+    double gradient = 0;
+    for (std::size_t c = 0; c < model.dimension(); ++c) {
+      const double slope = found.coordinates[c] / plane.eigenvalues[c];
+      leverage += slope * found.coordinates[c];
+      gradient += slope * slope;
+    }
+    if (std::abs(leverage - 1) < 1e-6 && gradient > 0) {
+      squares.push_back(1 / gradient);
+    }
+  }
+  return squares;
+}
+
+/// For a truncated plane: the squared distances of a fifth of the examples from that of the rest.
+inline std::vector<double> held_out_squares(const Sample& sample, const AnyKernel& kernel,
+                                            const KernelPcaOptions& options) {
+  const std::vector<std::size_t> chosen = spread_over(sample.size(), sample.size() / 5);
+  Sample rest(sample.alphabet, {});
+  Corpus held;
+  for (std::size_t i = 0; i < sample.size(); ++i) {
+    const bool is_held = held.size() < chosen.size() && chosen[held.size()] == i;
+    (is_held ? held : rest.strings).add(sample.strings[i]);
+  }
+  std::vector<double> squares(held.size());
+  principal_plane(rest, kernel, options).strangeness_each(held, sample.alphabet, squares);
+  std::ranges::transform(squares, squares, squares.begin(), std::multiplies{});
+  return squares;
+}
+
+LANGSPAN_INLINE KernelPca kernel_pca_of(const Sample& sample, const AnyKernel& kernel,
+                                        const KernelPcaOptions& options) {
+  // Fewer examples than this off the plane are rare members, and no sign that it is inexact.
+  constexpr std::size_t fewest_off = 10;
+  const double false_reject = options.false_reject.value_or(0.01);
+  require_share(false_reject, "the share of false rejections");
+  KernelPca model = principal_plane(sample, kernel, options);
+  if (!options.held_out) {
+    return model;
+  }
+
+  // A plane of very few components fits new strings as well as it fits its examples.
+  std::vector<double> squares;
+  if (!model.definition().truncation) {
+    squares = left_out_squares(model);
+  } else if (options.false_reject || 100 * model.dimension() > sample.size()) {
+    squares = sample.size() < 5 * fewest_off ? squares : held_out_squares(sample, kernel, options);
+  }
+  if (std::ranges::count_if(squares, [](double square) { return square > 0; }) < std::ptrdiff_t{fewest_off}) {
+    return model;
+  }
+  KernelPcaDefinition plane = model.definition();
+  squares.resize(plane.truncation ? squares.size() : sample.size());
+  const double limit = held_out_limit(std::move(squares), false_reject);
+  plane.threshold = options.false_reject ? limit : std::max(plane.threshold, limit);
+  return KernelPca(std::move(plane));
 }
 
 }  // namespace langspan::detail

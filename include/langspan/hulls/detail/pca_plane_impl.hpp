@@ -60,10 +60,51 @@ LANGSPAN_INLINE bool KernelPca::contains(WordView word) const {
   return accepted != 0;
 }
 
+LANGSPAN_INLINE std::optional<Rejection> KernelPca::judge(const Text& text) const {
+  const Corpus words = alone(text);
+  const detail::Placement placed = place({words, text.alphabet()}, false);
+  if (placed.squares[0] <= threshold() + placed.bounds[0]) {
+    return std::nullopt;
+  }
+  return Rejection{.rule = rule(), .detail = "found " + figure(std::sqrt(placed.squares[0]))};
+}
+
 LANGSPAN_INLINE Rejection KernelPca::why_not(WordView word) const {
-  const Corpus words = alone(word);
-  const double square = place({words, alphabet()}, false).squares[0];
-  return {.rule = rule(), .detail = "found " + figure(std::sqrt(std::max(square, 0.0)))};
+  return judge({word, alphabet()}).value_or(Rejection{.rule = rule()});
+}
+
+LANGSPAN_INLINE std::optional<Rejection> KernelPca::against_unseen(const Text& text) const {
+  try {
+    return definition().kernel.classifies_symbols() ? judge(text) : Language::against_unseen(text);
+  } catch (const InputError&) {
+    return Language::against_unseen(text);
+  }
+}
+
+LANGSPAN_INLINE std::optional<Rejection> KernelPca::dead_end(const Text& prefix) const {
+  return definition().kernel.classifies_symbols() ? std::nullopt : Language::dead_end(prefix);
+}
+
+LANGSPAN_INLINE double KernelPca::strangeness(const Text& text) const {
+  const Corpus words = alone(text);
+  try {
+    return project_each({words, text.alphabet()})[0].distance;
+  } catch (const InputError&) {
+    return HUGE_VAL;  // the kernel refuses a symbol
+  }
+}
+
+LANGSPAN_INLINE void KernelPca::strangeness_each(const Corpus& words, const Alphabet& names,
+                                                 std::span<double> scores) const {
+  const Texts texts(words, names);
+  try {
+    for (std::size_t first = 0; first < texts.size(); first += detail::Frame::batch) {
+      std::ranges::transform(project_each(texts.slice(first, detail::Frame::batch)), &scores[first],
+                             &Projection::distance);
+    }
+  } catch (const InputError&) {
+    Language::strangeness_each(words, names, scores);
+  }
 }
 
 LANGSPAN_INLINE void KernelPca::print(std::ostream& out) const {
@@ -107,7 +148,7 @@ LANGSPAN_INLINE std::string KernelPca::figure(double value) {
 }
 
 LANGSPAN_INLINE std::string KernelPca::rule() const {
-  return definition().truncation
+  return definition().truncation || threshold() > 0
              ? "distance from the plane is at most " + figure(std::sqrt(threshold()))
              : "distance from the plane is within rounding error of 0";
 }

@@ -25,6 +25,12 @@ class PlaneChecker {
     return verdict == DenseChecker::undecided ? contains_sparse(word) : verdict == 1;
   }
 
+  /// For a text whose alphabet extends the plane's.
+  [[nodiscard]] bool contains(const PlaneColumns::Point& point) const {
+    return (point.row.empty() || !geometry_->is_absent(point.row.back().column)) &&
+           easy_.hold_for(point.row) && hard_.hold_for(point.row);
+  }
+
   void contains_each(const Corpus& words, std::span<std::uint8_t> accepted) const {
     if (dense_) {
       dense_->decide_each(words, accepted);

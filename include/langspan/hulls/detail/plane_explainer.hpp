@@ -1,42 +1,48 @@
 #pragma once
 
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include <langspan/algebra/equation_set.hpp>
 #include <langspan/algebra/shorten.hpp>
-#include <langspan/core/language.hpp>
+#include <langspan/core/detail/lazy.hpp>
 #include <langspan/hulls/detail/absent_features.hpp>
-#include <langspan/hulls/detail/plane_checker.hpp>
-#include <langspan/hulls/equation.hpp>
+#include <langspan/hulls/detail/equation_wording.hpp>
+#include <langspan/hulls/detail/unseen_symbols.hpp>
 
 namespace langspan::detail {
 
-/// Puts a plane, and the ways to miss it, into words.
+/// Puts a plane's short equations and absent features, and the ways to break them, into words.
 class PlaneExplainer {
  public:
-  /// Refers to both.
-  PlaneExplainer(const PlaneGeometry& geometry, const PlaneChecker& checker)
-      : geometry_(&geometry), hard_(&checker.hard()) {
-    levels_.reserve(geometry.index.size());
-    for (std::size_t column = 0; column < geometry.index.size(); ++column) {
-      levels_.push_back(static_cast<std::uint32_t>(geometry.index[column].symbols().size()));
+  using Point = PlaneColumns::Point;
+
+  /// Refers to the columns. The plane has `long_count` equations besides.
+  PlaneExplainer(const PlaneColumns& plane, std::vector<algebra::IntegerVector> equations,
+                 std::size_t long_count)
+      : plane_(&plane), wording_(plane), texts_(equations.size()), long_count_(long_count) {
+    std::vector<std::uint32_t> levels(plane.index.size());
+    for (algebra::Column column = 0; column < levels.size(); ++column) {
+      levels[column] = wording_.level(column);
     }
-    auto shortened = algebra::Shortener(checker.easy().equations(), levels_).run();
-    for (algebra::IntegerVector& equation : shortened) {
-      orient(equation);
-      equations_.push_back(spell(equation));
-      texts_.push_back(equations_.back().str());
+    equations = algebra::Shortener(std::move(equations), levels).run();
+    for (algebra::IntegerVector& equation : equations) {
+      wording_.orient(equation);
     }
-    short_ = algebra::EquationSet(std::move(shortened));
+    short_ = algebra::EquationSet(std::move(equations));
   }
 
-  [[nodiscard]] const std::vector<Equation>& short_equations() const { return equations_; }
+  [[nodiscard]] const PlaneColumns& columns() const { return *plane_; }
 
-  [[nodiscard]] std::vector<Equation> long_equations() const {
-    std::vector<Equation> lifted;
-    for (const algebra::Column column : hard_->columns()) {
-      algebra::IntegerVector equation = hard_->equation(column);
-      orient(equation);
-      lifted.push_back(spell(equation));
-    }
-    return lifted;
+  [[nodiscard]] const std::vector<Equation>& short_equations() const {
+    return spelled_.get([&] {
+      auto all = std::make_unique<std::vector<Equation>>();
+      for (const algebra::IntegerVector& equation : short_.equations()) {
+        all->push_back(wording_.spell(equation));
+      }
+      return all;
+    });
   }
 
   [[nodiscard]] std::vector<std::string> lines() const {
@@ -44,139 +50,96 @@ class PlaneExplainer {
     std::size_t next = 0;
     const auto add_equations_below = [&](std::size_t length) {
       for (; next < texts_.size() && level(next) < length; ++next) {
-        all.push_back(texts_[next]);
+        all.push_back(text(next));
       }
     };
-    for (auto& [length, text] : AbsentFeatures::describe(*geometry_)) {
-      add_equations_below(length);
-      all.push_back(std::move(text));
+    for (AbsentFeatures::Line& line : AbsentFeatures::describe(*plane_)) {
+      add_equations_below(line.length);
+      all.push_back(std::move(line.text));
     }
     add_equations_below(SIZE_MAX);
-    if (!hard_->columns().empty()) {
-      all.push_back(count_of(hard_->columns().size(), "more equation") +
+    if (long_count_ > 0) {
+      all.push_back(count_of(long_count_, "more equation") +
                     ", too long to read: a sign that the examples have not yet filled the plane");
     }
     return all;
   }
 
-  /// The simplest equation that a word outside the plane breaks.
-  [[nodiscard]] Rejection why_not(WordView word) const {
-    const auto point = geometry_->locate({word, geometry_->alphabet});
-    const algebra::Term<Integer>* absent = nullptr;
-    const auto feature = [&](const auto& term) { return geometry_->feature(term.column, point); };
+  /// The simplest `most` of the rules that the point breaks. If it is `open`, only those count that
+  /// all longer strings break too.
+  [[nodiscard]] std::vector<Rejection> broken(const Point& point, std::size_t most,
+                                              Ending ending = Ending::finished) const {
+    const auto feature = [&](const auto* term) { return plane_->feature(term->column, point); };
+    std::vector<const algebra::Term<Integer>*> absent;
     for (const auto& term : point.row) {
-      if (geometry_->is_absent(term.column) &&
-          (absent == nullptr || geometry_->order.simpler(feature(term), feature(*absent)))) {
-        absent = &term;
+      if (plane_->is_absent(term.column) &&
+          (ending == Ending::finished || lasts(feature(&term)))) {
+        absent.push_back(&term);
       }
     }
-    const std::size_t broken = short_.first_broken(point.row);
-    if (absent != nullptr &&
-        (broken == texts_.size() || feature(*absent).symbols().size() <= level(broken))) {
-      return {.rule = geometry_->label(feature(*absent)) + " = 0",
-              .detail = unequal_sides(absent->value, 0, point.denominator),
-              .symbols = {feature(*absent).symbols().begin(), feature(*absent).symbols().end()}};
-    }
-    if (broken == texts_.size()) {
-      return abridged(hard_->equation(hard_->broken_column(point.row)), point);
-    }
-    const algebra::IntegerVector& equation = short_.equations()[broken];
-    if (texts_[broken].size() > longest_reason) {
-      return abridged(equation, point);
-    }
-    Integer left;
-    Word symbols;
-    for (const auto& term : equation) {
-      std::ranges::copy(feature(term).symbols(), std::back_inserter(symbols));
-      if (is_on_left(term)) {
-        left += term.value * algebra::value_at(point.row, term.column);
+    std::vector<std::size_t> equations;
+    short_.for_each_broken(point.row, [&](std::size_t i) {
+      if (ending == Ending::finished || overshoots(short_.equations()[i], point)) {
+        equations.push_back(i);
+      }
+    });
+
+    std::vector<Rejection> reasons;
+    const auto later = [&](const auto* a, const auto* b) {
+      return plane_->order.simpler(feature(b), feature(a));
+    };
+    std::ranges::make_heap(absent, later);
+    std::ranges::make_heap(equations, std::greater{});
+    while (reasons.size() < most && absent.size() + equations.size() > 0) {
+      if (equations.empty() ||
+          (!absent.empty() && feature(absent[0]).symbols().size() <= level(equations[0]))) {
+        reasons.push_back(wording_.absent(*absent[0], point));
+        std::ranges::pop_heap(absent, later);
+        absent.pop_back();
+      } else {
+        reasons.push_back(reason(equations[0], point));
+        std::ranges::pop_heap(equations, std::greater{});
+        equations.pop_back();
       }
     }
-    return {
-        .rule = texts_[broken],
-        .detail = unequal_sides(left, left - algebra::dot(equation, point.row), point.denominator),
-        .symbols = std::move(symbols)};
+    return reasons;
   }
 
  private:
   static constexpr std::size_t longest_reason = 400;
 
-  [[nodiscard]] std::size_t level(std::size_t equation) const {
-    std::uint32_t highest = 0;
-    for (const auto& term : short_.equations()[equation]) {
-      highest = std::max(highest, levels_[term.column]);
-    }
-    return highest;
+  [[nodiscard]] std::size_t level(std::size_t i) const { return wording_.level(short_.equations()[i]); }
+
+  [[nodiscard]] const std::string& text(std::size_t i) const {
+    return texts_[i].get(
+        [&] { return std::make_unique<std::string>(wording_.spell(short_.equations()[i]).str()); });
   }
 
-  [[nodiscard]] bool is_constant(algebra::Column column) const {
-    return FeatureIndex::is_constant(geometry_->index[column]);
+  [[nodiscard]] Rejection reason(std::size_t i, const Point& point) const {
+    const algebra::IntegerVector& equation = short_.equations()[i];
+    return text(i).size() > longest_reason ? wording_.abridged(equation, point)
+                                           : wording_.in_full(equation, text(i), point);
   }
 
-  [[nodiscard]] bool is_on_left(const algebra::Term<Integer>& term) const {
-    return term.value.sign() > 0 && !is_constant(term.column);
+  [[nodiscard]] bool lasts(const Feature& feature) const {
+    return FeatureIndex::is_constant(feature) || never_falls(plane_->map, feature);
   }
 
-  [[nodiscard]] algebra::IntegerVector simplest_first(algebra::IntegerVector terms) const {
-    std::ranges::sort(terms, [&](const auto& a, const auto& b) {
-      return geometry_->order.simpler(geometry_->index[a.column], geometry_->index[b.column]);
-    });
-    return terms;
+  /// Whether the right side is a constant, and the left has passed it and cannot come back.
+  [[nodiscard]] bool overshoots(const algebra::IntegerVector& equation, const Point& point) const {
+    const auto rises = [&](const algebra::Term<Integer>& term) {
+      return wording_.is_constant(term.column) ||
+             (term.value.sign() > 0 && lasts(plane_->index[term.column]));
+    };
+    return std::ranges::all_of(equation, rises) && algebra::dot(equation, point.row).sign() > 0;
   }
 
-  /// Chooses the sign so that the left side is the shorter, or else has the first of the longest
-  /// features.
-  void orient(algebra::IntegerVector& equation) const {
-    std::array<std::size_t, 2> count{};  // of positive and of negative terms
-    bool first_is_negative = false;
-    std::int64_t longest = -1;
-    for (const auto& [column, value] : simplest_first(equation)) {
-      if (!is_constant(column)) {
-        ++count[value.sign() < 0 ? 1 : 0];
-        if (std::exchange(longest, levels_[column]) < levels_[column]) {
-          first_is_negative = value.sign() < 0;
-        }
-      }
-    }
-    const bool by_length = count[0] != count[1] && count[0] != 0 && count[1] != 0;
-    if (by_length ? count[1] < count[0] : first_is_negative) {
-      for (auto& term : equation) {
-        term.value = -term.value;
-      }
-    }
-  }
-
-  [[nodiscard]] Equation spell(const algebra::IntegerVector& terms) const {
-    Equation equation;
-    for (const auto& term : simplest_first(terms)) {
-      if (is_constant(term.column)) {
-        equation.constant = -term.value;
-      } else {
-        (is_on_left(term) ? equation.left : equation.right)
-            .push_back({abs(term.value), geometry_->label(geometry_->index[term.column])});
-      }
-    }
-    return equation;
-  }
-
-  /// An equation too long to quote, solved for its first feature.
-  [[nodiscard]] Rejection abridged(const algebra::IntegerVector& equation,
-                                   const PlaneGeometry::Point& point) const {
-    const auto& [column, coefficient] = equation[is_constant(equation[0].column) ? 1 : 0];
-    const Integer left = abs(coefficient) * algebra::value_at(point.row, column);
-    return {
-        .rule = geometry_->label(geometry_->index[column]) + " = a sum of " +
-                count_of(equation.size() - 1, "term") + ", too long to read",
-        .detail = unequal_sides(left, left - coefficient.sign() * algebra::dot(equation, point.row),
-                                abs(coefficient) * point.denominator)};
-  }
-
-  const PlaneGeometry* geometry_;
-  const algebra::HardEquations* hard_;
-  std::vector<std::uint32_t> levels_;
+  const PlaneColumns* plane_;
+  EquationWording wording_;
   algebra::EquationSet short_;
-  std::vector<Equation> equations_;
-  std::vector<std::string> texts_;
+  std::vector<Lazy<std::string>> texts_;
+  Lazy<std::vector<Equation>> spelled_;
+  std::size_t long_count_;
 };
 
 }  // namespace langspan::detail

@@ -8,6 +8,7 @@
 #include <langspan/core/check.hpp>
 #include <langspan/core/progress.hpp>
 #include <langspan/hulls/plane.hpp>
+#include <langspan/maps/detail/whole_alphabet.hpp>
 
 namespace langspan::detail {
 
@@ -30,6 +31,7 @@ class SpanSieves {
   }
 
   bool add(WordView word) {
+    require_same_alphabet();
     const std::uint64_t arrival = plane_.examples++;
     if (sieve_ && sieve_->knows(word) && sieve_->contains(word)) {
       return false;
@@ -57,6 +59,10 @@ class SpanSieves {
   void add_basis(const PlaneDefinition& other) {
     Corpus basis = other.basis;
     basis.renumber(alphabet_for(other.alphabet.tokens()).absorb(other.alphabet));
+    require_same_alphabet();
+    if (!basis.empty()) {
+      require_same_vectors(plane_.map, other.alphabet.size(), plane_.alphabet);
+    }
     for (std::size_t i = 0; i < basis.size(); ++i) {
       offer(basis[i], plane_.examples + other.arrivals[i]);
     }
@@ -68,10 +74,16 @@ class SpanSieves {
   [[nodiscard]] Plane plane() const { return Plane(plane_); }
 
  private:
+  void require_same_alphabet() const {
+    if (rank() > 0) {
+      require_same_vectors(plane_.map, basis_symbols_, plane_.alphabet);
+    }
+  }
+
   void read(const Source& source) {
     std::mutex mutex;
     std::optional<Plane> published;
-    plane_.alphabet = source.scan([&](const Chunk& chunk, const WaitForTurn& wait_for_turn) {
+    plane_.alphabet = scan_for(plane_.map, source, [&](const Chunk& chunk, const WaitForTurn& wait_for_turn) {
       std::unique_lock lock(mutex);
       const std::optional<Plane> sieve = published;
       lock.unlock();
@@ -158,6 +170,7 @@ class SpanSieves {
 
   void record(WordView word, std::uint64_t arrival) {
     plane_.basis.add(word);
+    basis_symbols_ = plane_.alphabet.size();
     plane_.arrivals.push_back(arrival);
     basis_terms_ += space_.rows().back().size();
     wasted_ /= 2;  // while the plane grows, a sieve would soon be out of date
@@ -218,6 +231,7 @@ class SpanSieves {
   std::vector<std::uint64_t> doubtful_arrivals_;
   std::size_t doubtful_symbols_ = 0;
   std::size_t basis_terms_ = 0;
+  std::size_t basis_symbols_ = 0;  // the alphabet's size when the last basis string came
   std::size_t wasted_ = 0;
   std::size_t patience_ = 1;
 };

@@ -4,10 +4,14 @@
 #include <bit>
 #include <memory>
 #include <mutex>
+#include <numeric>
 
 #include <langspan/core/config.hpp>
 #include <langspan/hulls/detail/support_tables.hpp>
+#include <langspan/hulls/detail/unseen_symbols.hpp>
 #include <langspan/hulls/support.hpp>
+#include <langspan/maps/detail/to_double.hpp>
+#include <langspan/maps/detail/whole_alphabet.hpp>
 
 namespace langspan {
 
@@ -55,15 +59,60 @@ LANGSPAN_INLINE bool Support::contains(WordView word) const {
   return std::ranges::all_of(tables_, [&](const detail::WordTest& test) { return test(word); });
 }
 
-LANGSPAN_INLINE Rejection Support::why_not(WordView word) const {
-  Rejection rejection;
-  detail::all_present(map_, {word, alphabet_}, [&](Feature::Key key) {
-    if (!holds(key)) {
-      rejection.rule = label(key) + " never occurs in the examples";
+LANGSPAN_INLINE std::vector<Rejection> Support::reasons(
+    const Text& text, std::size_t most, const std::function<bool(Feature)>& counts) const {
+  std::vector<Rejection> found;
+  Interner<std::uint32_t> named;
+  detail::all_present(map_, text, [&](Feature::Key key) {
+    if (!holds(key) && (!counts || counts(Feature(key))) && named.intern(key) == found.size()) {
+      found.push_back({.rule = map_.label(Feature(key), text.alphabet()) + " never occurs in the examples"});
     }
-    return rejection.rule.empty();
+    return found.size() < most;
   });
-  return rejection;
+  return found;
+}
+
+LANGSPAN_INLINE Rejection Support::why_not(WordView word) const {
+  return reasons({word, alphabet_}, 1).at(0);
+}
+
+LANGSPAN_INLINE std::optional<Rejection> Support::against_unseen(const Text& text) const {
+  std::vector<Rejection> found = violations(text);
+  return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
+}
+
+LANGSPAN_INLINE std::vector<Rejection> Support::violations(const Text& text) const {
+  if (auto unseen = detail::unplaced_symbol(map_, text, alphabet_.size())) {
+    return {std::move(*unseen)};
+  }
+  return knows(text) && contains(text) ? std::vector<Rejection>{} : reasons(text, SIZE_MAX);
+}
+
+LANGSPAN_INLINE std::optional<Rejection> Support::dead_end(const Text& prefix) const {
+  if (auto unseen = detail::unplaced_symbol(map_, prefix, alphabet_.size(), detail::Ending::open)) {
+    return unseen;
+  }
+  try {
+    auto found = reasons(prefix, 1, [&](Feature feature) { return detail::never_falls(map_, feature); });
+    return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
+  } catch (const InputError&) {
+    return std::nullopt;  // a map may refuse a prefix and take the whole
+  }
+}
+
+LANGSPAN_INLINE double Support::strangeness(const Text& text) const {
+  return admits(text) ? 0 : detail::rejected_distance([&] {
+    FeatureVector vector;
+    map_.features(text, vector);
+    Interner<std::uint32_t> ids;
+    std::vector<double> values(vector.size());
+    for (std::size_t i = 0; i < vector.size(); ++i) {
+      if (const Feature::Key key = vector.feature(i).key(); !holds(key)) {
+        values[ids.intern(key)] += detail::to_double(vector.numerator(i), vector.denominator());
+      }
+    }
+    return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
+  });
 }
 
 LANGSPAN_INLINE std::vector<std::string> Support::allowed() const {
@@ -143,7 +192,7 @@ LANGSPAN_INLINE Support detail::support_of(const Source& examples, const AnyFeat
   std::mutex mutex;
   // Most strings add nothing, and checking is faster than listing.
   std::shared_ptr<const Support> so_far;
-  Alphabet alphabet = examples.scan([&](const Chunk& chunk, const WaitForTurn& wait) {
+  Alphabet alphabet = scan_for(map, examples, [&](const Chunk& chunk, const WaitForTurn& wait) {
     std::unique_lock lock(mutex);
     const auto known = so_far;
     lock.unlock();
@@ -182,6 +231,8 @@ LANGSPAN_INLINE Support join(const Support& left, const Support& right) {
   }
   Alphabet alphabet = left.alphabet();
   const Word renumbered = alphabet.absorb(right.alphabet());
+  detail::require_same_vectors(left.map(), left.alphabet().size(), alphabet);
+  detail::require_same_vectors(left.map(), right.alphabet().size(), alphabet);
   Interner<std::uint32_t> features = left.features();
   std::vector<std::uint32_t> key;
   for (std::size_t id = 0; id < right.features().size(); ++id) {

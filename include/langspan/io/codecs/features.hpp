@@ -3,26 +3,32 @@
 // Feature maps and features, for the codecs of models that hold them.
 
 #include <langspan/io/field.hpp>
-#include <langspan/maps/kernel_names.hpp>
+#include <langspan/kernels/kernel_expressions.hpp>
 
 namespace langspan::io {
 
-inline Json save_map(const AnyFeatureMap& map) {
-  std::string name = map.kernel_name();
+namespace detail {
+
+/// The name, once it is known that loading will be able to read it.
+inline Json loadable_name(const std::string& name) {
   try {
-    parse_feature_map(name);
+    parse_kernel(name);
   } catch (const InputError&) {
     throw InputError(
-        "a model with a feature map of your own cannot be saved until the map has a kernel_name() "
-        "and is given to register_feature_map");
+        "a model with a feature map or kernel of your own cannot be saved, unless that is a map "
+        "with a kernel_name() that was given to register_feature_map");
   }
   return name;
 }
 
+}  // namespace detail
+
+inline Json save_map(const AnyFeatureMap& map) { return detail::loadable_name(map.kernel_name()); }
+inline Json save_kernel(const AnyKernel& kernel) { return detail::loadable_name(kernel.kernel_name()); }
+
 inline AnyFeatureMap load_map(const Field& saved) { return parse_feature_map(saved.text()); }
 
-/// [part, tag, symbols…], where the marks ^, $ and ? are −1, −2 and −3, and the bases of DNA
-/// follow.
+/// [part, tag, symbols…], where the marks ^, $ and ? are −1, −2 and −3, and the others follow.
 inline Json save_feature(const Feature& feature) {
   Json saved = Json::array({feature.part(), feature.tag()});
   for (const Symbol symbol : feature.symbols()) {

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include <langspan/hulls/pca_plane.hpp>
+#include <langspan/io/codecs/features.hpp>
 #include <langspan/io/codecs/reals.hpp>
-#include <langspan/kernels/kernel_expressions.hpp>
 
 namespace langspan::io {
 
@@ -16,12 +17,7 @@ struct KernelPcaCodec {
 
   static Json save(const KernelPca& model) {
     const KernelPcaDefinition& plane = model.definition();
-    if (plane.kernel.kernel_name().empty()) {
-      throw InputError(
-          "a model with a kernel of your own cannot be saved: only the kernels of parse_kernel can "
-          "be read back");
-    }
-    Json saved{{"kernel", plane.kernel.kernel_name()},
+    Json saved{{"kernel", save_kernel(plane.kernel)},
                {"examples", plane.examples},
                {"eigenvalues", plane.eigenvalues},
                {"axes", plane.axes},
@@ -33,11 +29,12 @@ struct KernelPcaCodec {
     if (const auto& cut = plane.truncation) {
       saved["truncation"] = {{"mean", cut->mean},
                              {"mean_square", cut->mean_square},
-                             {"threshold", cut->threshold},
+                             {"threshold", plane.threshold},
                              {"trace", cut->trace},
                              {"missed", cut->missed}};
       return saved;
     }
+    saved["threshold"] = plane.threshold;
     Json& factor = saved["factor"] = Json::array();
     for (std::size_t i = 0; i < model.dimension(); ++i) {
       const double* row = &plane.factor[i * model.dimension()];
@@ -58,11 +55,12 @@ struct KernelPcaCodec {
     }
     if (saved.has("truncation")) {
       const Field cut = saved["truncation"];
-      cut.require(cut["threshold"].real() >= 0, "has a negative threshold");
+      plane.threshold = load_threshold(cut);
       plane.truncation = {load_reals(cut["mean"]), cut["mean_square"].real(),
-                          cut["threshold"].real(), cut["trace"].real(), cut["missed"].real()};
+                          cut["trace"].real(), cut["missed"].real()};
       return KernelPca(std::move(plane));
     }
+    plane.threshold = saved.has("threshold") ? load_threshold(saved) : 0;
     const std::size_t m = plane.eigenvalues.size();
     saved["axes"].require(plane.axes.size() == m * m, "has the wrong length");
     for (const Field& row : saved["factor"].items(m)) {
@@ -82,11 +80,17 @@ struct KernelPcaCodec {
                    {"dimension", model.dimension()},
                    {"examples", plane.examples},
                    {"eigenvalues", plane.eigenvalues}};
+    described["greatest_distance"] = std::sqrt(plane.threshold);
     if (const auto& cut = plane.truncation) {
-      described["greatest_distance"] = std::sqrt(cut->threshold);
       described["missed_variance"] = cut->missed;
     }
     return described;
+  }
+
+ private:
+  static double load_threshold(const Field& holder) {
+    holder.require(holder["threshold"].real() >= 0, "has a negative threshold");
+    return holder["threshold"].real();
   }
 };
 

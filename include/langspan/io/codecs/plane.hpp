@@ -1,6 +1,5 @@
 #pragma once
 
-#include <langspan/hulls/detail/plane_geometry.hpp>
 #include <langspan/hulls/plane_operations.hpp>
 #include <langspan/io/codecs/features.hpp>
 
@@ -47,7 +46,7 @@ struct PlaneCodec {
       }
     }
     Plane plane(std::move(definition));
-    saved["rank"].require(plane.geometry().space.rank() == rank, "is not the rank of the basis");
+    saved["rank"].require(plane.has_full_rank(), "is not the rank of the basis");
     return plane;
   }
 

@@ -53,7 +53,7 @@ LANGSPAN_INLINE std::vector<double> AnyKernel::squares(const Texts& texts) const
 
 LANGSPAN_INLINE AnyKernel AnyKernel::plus(const AnyKernel& other) const {
   AnyKernel sum(detail::combine<detail::Add>(*routes_, *other.routes_),
-                named(other) ? name_ + '+' + other.name_ : "");
+                named(other) ? name_ + '+' + other.name_ : "", classifies_ || other.classifies_);
   if (map_ && other.map_) {
     sum.map_ = *map_ + *other.map_;
   }
@@ -62,11 +62,11 @@ LANGSPAN_INLINE AnyKernel AnyKernel::plus(const AnyKernel& other) const {
 
 LANGSPAN_INLINE AnyKernel AnyKernel::times(const AnyKernel& other) const {
   return {detail::combine<detail::Multiply>(*routes_, *other.routes_),
-          named(other) ? as_factor() + '*' + other.as_factor() : ""};
+          named(other) ? as_factor() + '*' + other.as_factor() : "", classifies_ || other.classifies_};
 }
 
 LANGSPAN_INLINE AnyKernel AnyKernel::normalized() const {
-  return {detail::cosine_routes(*routes_), name_.empty() ? "" : "normalize(" + name_ + ')'};
+  return {detail::cosine_routes(*routes_), name_.empty() ? "" : "normalize(" + name_ + ')', classifies_};
 }
 
 LANGSPAN_INLINE AnyKernel AnyKernel::of_map(const AnyFeatureMap& map) {
@@ -76,7 +76,7 @@ LANGSPAN_INLINE AnyKernel AnyKernel::of_map(const AnyFeatureMap& map) {
       sum = sum.real ? detail::combine<detail::Add>(std::move(sum), std::move(term)) : term;
     }
   }
-  AnyKernel kernel(std::move(sum), map.kernel_name());
+  AnyKernel kernel(std::move(sum), map.kernel_name(), map.traits().classifies_symbols);
   kernel.map_ = map;
   return kernel;
 }

@@ -9,6 +9,10 @@ namespace langspan::detail {
 
 /// Correct to a few units in the last place, however large the two parts are.
 inline double to_double(const Integer& top, const Integer& bottom) {
+  if (top.backend().size() == 1 && bottom.backend().size() == 1) {
+    return top.sign() * bottom.sign() * static_cast<double>(*top.backend().limbs()) /
+           static_cast<double>(*bottom.backend().limbs());
+  }
   const auto leading = [](const Integer& value, int& exponent) {
     exponent = static_cast<int>(std::max<std::size_t>(bit_length(value), 63) - 63);
     const Integer digits = abs(value) >> exponent;
