@@ -96,7 +96,8 @@ void print_agreement(const char* kernel) {
     for (const std::size_t count : {100, 1000}) {
       const Sample examples(target.members(count, 10, 1));
       const Plane exact = learn_span(examples, parse_feature_map(kernel));
-      const KernelPca rounded = learn_kernel_pca(examples, parse_kernel(kernel));
+      const KernelPca rounded =
+          learn_kernel_pca(examples, parse_kernel(kernel), {.held_out = false});
       same_dimension += std::cmp_equal(exact.dimension(), rounded.dimension()) ? 1 : 0;
       for (const auto& strings : {target.members(1000, 30, 2), target.negatives(1000, 30, 3)}) {
         total += strings.size();

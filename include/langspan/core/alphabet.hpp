@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,6 +10,7 @@
 
 #include <langspan/core/hash.hpp>
 #include <langspan/core/limits.hpp>
+#include <langspan/core/token_value.hpp>
 
 namespace langspan {
 
@@ -38,6 +40,14 @@ class Alphabet {
   /// Valid until the next `intern`.
   [[nodiscard]] std::string_view name(Symbol symbol) const {
     return {names_[symbol].data(), names_[symbol].size()};
+  }
+
+  /// Says that these names are readable stand-ins for those of `ids`, symbol by symbol.
+  void stand_for(Alphabet ids) { ids_ = std::make_shared<const Alphabet>(std::move(ids)); }
+
+  /// The name that the data has, which is the one that feature maps go by.
+  [[nodiscard]] std::string_view data_name(Symbol symbol) const {
+    return ids_ && symbol < ids_->size() ? ids_->name(symbol) : name(symbol);
   }
 
   /// The symbol of that name, or `no_symbol`.
@@ -85,17 +95,42 @@ class Alphabet {
   Tokens tokens_;
   Interner<char> names_;
   std::array<Symbol, 256> by_byte_{};
+  std::shared_ptr<const Alphabet> ids_;
 };
 
 /// A word together with its alphabet, for feature maps and kernels that look at names.
 /// Those that do not may take a plain `WordView`.
 class Text : public WordView {
  public:
+  /// A `Symbol`, except that a cast to an enumeration gives the user's value and not its number.
+  struct Element {
+    Symbol symbol;
+    const Alphabet* alphabet;
+
+    operator Symbol() const { return symbol; }
+
+    template <class Enum>
+      requires std::is_enum_v<Enum>
+    explicit operator Enum() const {
+      return token_value<Enum>(alphabet->data_name(symbol));
+    }
+  };
+
   Text(WordView word, const Alphabet& alphabet) : WordView(word), alphabet_(&alphabet) {}
 
   [[nodiscard]] const Alphabet& alphabet() const { return *alphabet_; }
   [[nodiscard]] std::string_view name(std::size_t position) const {
-    return alphabet_->name((*this)[position]);
+    return alphabet_->data_name((*this)[position]);
+  }
+
+  Element operator[](std::size_t position) const {
+    return {WordView::operator[](position), alphabet_};
+  }
+
+  /// The token as the user gave it: an integer, a character, an enumerator or whatever `<<` prints.
+  template <std::copy_constructible Token>
+  [[nodiscard]] Token value(std::size_t position) const {
+    return token_value<Token>(name(position));
   }
 
  private:

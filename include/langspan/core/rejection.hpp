@@ -43,7 +43,7 @@ struct Rejection {
 inline std::optional<Rejection> first_unknown_symbol(const Text& text, std::size_t known) {
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (text[i] >= known) {
-      return Rejection::unknown_symbol(text.name(i), i);
+      return Rejection::unknown_symbol(text.alphabet().name(text[i]), i);
     }
   }
   return std::nullopt;

@@ -24,10 +24,6 @@ template <class T>
 concept Utf32String = std::convertible_to<const T&, std::u32string_view>;
 
 template <class T>
-concept Character = std::same_as<T, char> || std::same_as<T, char32_t> ||
-                    std::same_as<T, char16_t> || std::same_as<T, wchar_t>;
-
-template <class T>
 concept Printable = requires(std::ostream& out, const T& value) { out << value; };
 
 /// Anything with a name. Two symbols are the same if their names are.
@@ -67,6 +63,9 @@ void visit_name(const Value& value, Visit& visit) {
     std::ostringstream name;
     name.precision(17);  // distinct floating values keep distinct names
     name << value;
+    if constexpr (std::copy_constructible<Value> && !std::floating_point<Value>) {
+      PrintedValues<Value>::remember(name.view(), value);
+    }
     visit(name.view());
   } else {
     visit(std::to_string(static_cast<std::underlying_type_t<Value>>(value)));

@@ -63,7 +63,9 @@ class AnyKernel {
 
  private:
   AnyKernel(KernelRoutes routes, std::string name, bool classifies = false)
-      : routes_(std::make_shared<const KernelRoutes>(std::move(routes))), name_(std::move(name)), classifies_(classifies) {}
+      : routes_(std::make_shared<const KernelRoutes>(std::move(routes))),
+        name_(std::move(name)),
+        classifies_(classifies) {}
 
   static AnyKernel of_map(const AnyFeatureMap& map);
 

@@ -81,7 +81,7 @@ class Gram {
   void for_each_band(const BandVisitor<Value>& visit, const Progress& progress = {}) const {
     const bool small = rows() * columns() <= (std::size_t{1} << (sizeof(Value) == 8 ? 25U : 20U));
     const Prepared<Value> prepared = prepare<Value>(small && transposed());
-    const std::size_t height = band_height(prepared.cost, columns());
+    const std::size_t height = band_height(prepared, columns());
     // Holding it all pays if that spares half the values, or preparing a host of columns.
     const bool held = small && (prepared.transposed || (!columns_ && prepared.cost > 20));
     const GramMatrix<Value> all = held ? matrix_from(prepared, progress) : GramMatrix<Value>(0, 0);
@@ -104,6 +104,7 @@ class Gram {
     std::function<void(const Texts& rows, std::size_t width, Value* out, std::size_t stride)> fill;
     double cost;
     bool transposed;
+    std::size_t least_rows = 1;
   };
 
   [[nodiscard]] Texts row_texts() const { return {rows_.strings, rows_.alphabet}; }
@@ -115,10 +116,13 @@ class Gram {
   [[nodiscard]] bool transposed() const { return 8 * rows() < columns(); }
 
   /// At most a few megabytes or some tens of milliseconds, but enough rows to share each load.
-  static std::size_t band_height(double cost, std::size_t width) {
+  template <KernelValue Value>
+  static std::size_t band_height(const Prepared<Value>& prepared, std::size_t width) {
+    const double cost = prepared.cost;
     const double row_cost = std::max(cost, 60.0) * static_cast<double>(width + 1);
     const double least = cost < 1000 && width < 500'000 ? 16 : 1;
-    return static_cast<std::size_t>(std::clamp(8e6 / row_cost, least, 256.0));
+    return std::max(static_cast<std::size_t>(std::clamp(8e6 / row_cost, least, 256.0)),
+                    std::min(prepared.least_rows, 4'000'000 / (width + 1)));
   }
 
   template <KernelValue Value>
@@ -130,7 +134,7 @@ class Gram {
       return {
           [fill = std::move(real.fill)](const Texts& band, std::size_t width, double* out,
                                         std::size_t stride) { fill({band, width, out, stride}); },
-          real.cost, transpose};
+          real.cost, transpose, real.least_rows};
     } else {
       return {[fill = kernel_.exact_columns(texts, height)](const Texts& band, std::size_t width,
                                                             Rational* out, std::size_t stride) {
@@ -149,7 +153,7 @@ class Gram {
     const Texts down = prepared.transposed ? column_texts() : row_texts();
     const std::size_t width = prepared.transposed ? rows() : columns();
     const bool mirrored = !columns_ && prepared.cost > 3;
-    const std::size_t height = band_height(prepared.cost, width);
+    const std::size_t height = band_height(prepared, width);
     detail::for_each_slice(down.size(), height, [&](std::size_t first, const WaitForTurn& wait) {
       const Texts band = down.slice(first, height);
       const std::size_t last = first + band.size();

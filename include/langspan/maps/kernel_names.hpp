@@ -10,11 +10,14 @@
 
 #include <langspan/maps/gap_schemas.hpp>
 #include <langspan/maps/gap_weighted.hpp>
+#include <langspan/maps/gapped.hpp>
 #include <langspan/maps/length_mod.hpp>
+#include <langspan/maps/mismatch.hpp>
 #include <langspan/maps/parikh.hpp>
 #include <langspan/maps/positional.hpp>
 #include <langspan/maps/schema.hpp>
 #include <langspan/maps/spectrum.hpp>
+#include <langspan/maps/strands.hpp>
 #include <langspan/maps/string_extension.hpp>
 #include <langspan/maps/subsequence.hpp>
 #include <langspan/maps/substrings.hpp>

@@ -40,8 +40,7 @@ class AbsentFeatures {
  private:
   static constexpr std::size_t most_lines = 200;
 
-  AbsentFeatures(const PlaneColumns& plane, std::uint32_t part)
-      : plane_(&plane), part_(part) {}
+  AbsentFeatures(const PlaneColumns& plane, std::uint32_t part) : plane_(&plane), part_(part) {}
 
   /// Adds a line for each set of last symbols; false if there would be too many.
   bool list(std::uint32_t tag, std::size_t length) {

@@ -89,14 +89,16 @@ class EquationWording {
     Integer left;
     Word symbols;
     for (const auto& term : equation) {
-      std::ranges::remove_copy_if(plane_->index[term.column].symbols(), std::back_inserter(symbols), is_mark);
+      std::ranges::remove_copy_if(plane_->index[term.column].symbols(), std::back_inserter(symbols),
+                                  is_mark);
       if (is_on_left(term)) {
         left += term.value * algebra::value_at(point.row, term.column);
       }
     }
-    return {.rule = text,
-            .detail = unequal_sides(left, left - algebra::dot(equation, point.row), point.denominator),
-            .symbols = std::move(symbols)};
+    return {
+        .rule = text,
+        .detail = unequal_sides(left, left - algebra::dot(equation, point.row), point.denominator),
+        .symbols = std::move(symbols)};
   }
 
   /// For a term of the point whose feature the plane never has.

@@ -112,7 +112,7 @@ inline KernelPca pca_of_gram(KernelPcaDefinition plane, const Sample& examples,
 }
 
 inline KernelPca principal_plane(const Sample& sample, const AnyKernel& kernel,
-                                        const KernelPcaOptions& options) {
+                                 const KernelPcaOptions& options) {
   if (sample.size() == 0) {
     throw InputError("there are no examples to learn from");
   }
@@ -193,7 +193,8 @@ LANGSPAN_INLINE KernelPca kernel_pca_of(const Sample& sample, const AnyKernel& k
   } else if (options.false_reject || 100 * model.dimension() > sample.size()) {
     squares = sample.size() < 5 * fewest_off ? squares : held_out_squares(sample, kernel, options);
   }
-  if (std::ranges::count_if(squares, [](double square) { return square > 0; }) < std::ptrdiff_t{fewest_off}) {
+  if (std::ranges::count_if(squares, [](double square) { return square > 0; }) <
+      std::ptrdiff_t{fewest_off}) {
     return model;
   }
   KernelPcaDefinition plane = model.definition();

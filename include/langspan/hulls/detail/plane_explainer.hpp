@@ -72,8 +72,7 @@ class PlaneExplainer {
     const auto feature = [&](const auto* term) { return plane_->feature(term->column, point); };
     std::vector<const algebra::Term<Integer>*> absent;
     for (const auto& term : point.row) {
-      if (plane_->is_absent(term.column) &&
-          (ending == Ending::finished || lasts(feature(&term)))) {
+      if (plane_->is_absent(term.column) && (ending == Ending::finished || lasts(feature(&term)))) {
         absent.push_back(&term);
       }
     }
@@ -108,7 +107,9 @@ class PlaneExplainer {
  private:
   static constexpr std::size_t longest_reason = 400;
 
-  [[nodiscard]] std::size_t level(std::size_t i) const { return wording_.level(short_.equations()[i]); }
+  [[nodiscard]] std::size_t level(std::size_t i) const {
+    return wording_.level(short_.equations()[i]);
+  }
 
   [[nodiscard]] const std::string& text(std::size_t i) const {
     return texts_[i].get(

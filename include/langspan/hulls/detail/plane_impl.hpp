@@ -71,9 +71,11 @@ class Plane::State {
         return found;
       }
       if (const auto column = rough->broken_column(point); column != algebra::no_column) {
-        return {{.rule = rough->label(rough->index[column]) + " = a sum of other features, too long to read",
+        return {{.rule = rough->label(rough->index[column]) +
+                         " = a sum of other features, too long to read",
                  .detail = "the left side is " +
-                           detail::readable_number(algebra::value_at(point.row, column), point.denominator) +
+                           detail::readable_number(algebra::value_at(point.row, column),
+                                                   point.denominator) +
                            " and the right side is not"}};
       }
     }
@@ -81,8 +83,8 @@ class Plane::State {
     std::vector<Rejection> found = full_explainer().broken(point, most);
     if (found.empty()) {
       const algebra::HardEquations& hard = checker().hard();
-      found.push_back(detail::EquationWording(geometry()).abridged(
-          hard.equation(hard.broken_column(point.row)), point));
+      found.push_back(detail::EquationWording(geometry())
+                          .abridged(hard.equation(hard.broken_column(point.row)), point));
     }
     return found;
   }
@@ -102,7 +104,8 @@ class Plane::State {
   }
 
   [[nodiscard]] const detail::PlaneDistance& exact_distance() const {
-    return exact_distance_.get([&] { return std::make_unique<const detail::PlaneDistance>(geometry()); });
+    return exact_distance_.get(
+        [&] { return std::make_unique<const detail::PlaneDistance>(geometry()); });
   }
 
   PlaneDefinition definition;
@@ -157,7 +160,9 @@ LANGSPAN_INLINE std::size_t Plane::long_equation_count() const {
   return state_->checker().hard().columns().size();
 }
 
-LANGSPAN_INLINE std::vector<std::string> Plane::rules() const { return state_->explainer().lines(); }
+LANGSPAN_INLINE std::vector<std::string> Plane::rules() const {
+  return state_->explainer().lines();
+}
 
 LANGSPAN_INLINE void Plane::print(std::ostream& out) const {
   const std::string kernel = definition().map.kernel_name();
@@ -185,7 +190,8 @@ LANGSPAN_INLINE bool Plane::contains(WordView word) const {
   return state_->checker().contains(word);
 }
 
-LANGSPAN_INLINE void Plane::contains_each(const Corpus& words, std::span<std::uint8_t> accepted) const {
+LANGSPAN_INLINE void Plane::contains_each(const Corpus& words,
+                                          std::span<std::uint8_t> accepted) const {
   if (state_->sketch() != nullptr) {
     Language::contains_each(words, accepted);
   } else {
@@ -198,7 +204,8 @@ LANGSPAN_INLINE Rejection Plane::why_not(WordView word) const {
 }
 
 LANGSPAN_INLINE std::optional<Rejection> Plane::against_unseen(const Text& text) const {
-  std::optional<Rejection> reason = detail::unplaced_symbol(definition().map, text, alphabet().size());
+  std::optional<Rejection> reason =
+      detail::unplaced_symbol(definition().map, text, alphabet().size());
   if (!reason && !state_->checker().contains(geometry().locate(text))) {
     reason = std::move(state_->reasons(text, 1).front());
   }
@@ -214,12 +221,12 @@ LANGSPAN_INLINE std::vector<Rejection> Plane::violations(const Text& text) const
 
 LANGSPAN_INLINE std::optional<Rejection> Plane::dead_end(const Text& prefix) const {
   const AnyFeatureMap& map = definition().map;
-  if (auto unseen = detail::unplaced_symbol(map, prefix, alphabet().size(), detail::Ending::open)) {
+  if (auto unseen = detail::unplaced_symbol(map, prefix, alphabet().size(), Ending::open)) {
     return unseen;
   }
   const detail::PlaneExplainer& explainer = state_->explainer();
   try {
-    auto found = explainer.broken(explainer.columns().locate(prefix), 1, detail::Ending::open);
+    auto found = explainer.broken(explainer.columns().locate(prefix), 1, Ending::open);
     return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
   } catch (const InputError&) {
     return std::nullopt;  // a map may refuse a prefix and take the whole

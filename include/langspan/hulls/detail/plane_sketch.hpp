@@ -32,7 +32,8 @@ class PlaneSketch : public PlaneColumns {
     }
     const std::size_t rank = rows_.size();
     if (index.size() < 8 * rank || rank * rank * index.size() < 100'000'000 ||
-        std::ranges::count(uses, 0) > 0 || !(eliminate(uses, 2, field) || eliminate(uses, 8, field))) {
+        std::ranges::count(uses, 0) > 0 ||
+        !(eliminate(uses, 2, field) || eliminate(uses, 8, field))) {
       return false;
     }
     make_probe();
@@ -128,7 +129,8 @@ class PlaneSketch : public PlaneColumns {
   }
 
   /// Lets each row bring its `count` rarest columns that no other has brought.
-  bool eliminate(std::span<const std::uint32_t> uses, std::size_t count, algebra::PrimeField field) {
+  bool eliminate(std::span<const std::uint32_t> uses, std::size_t count,
+                 algebra::PrimeField field) {
     const auto rarity = [&](algebra::Column column) { return std::pair(uses[column], column); };
     std::vector<bool> taken(index.size());
     rare_.clear();

@@ -11,16 +11,19 @@
 namespace langspan::detail {
 
 /// Distances from a plane, in doubles. With o a point of the plane, x − o is projected on the
-/// normals of its equations, which leaves the distance, or on its directions, which leaves the rest.
-/// Either way the squared projection is |L⁻¹ V (x − o)|², for the vectors V and L Lᵀ = V Vᵀ.
+/// normals of its equations, which leaves the distance, or on its directions, which leaves the
+/// rest. Either way the squared projection is |L⁻¹ V (x − o)|², for the vectors V and L Lᵀ = V Vᵀ.
 class RoughDistance {
  public:
   using Vectors = std::span<const algebra::IntegerVector>;
 
   /// Refers to the columns. `equations` are some of the plane's; `complete` says all.
   RoughDistance(const PlaneColumns& plane, Vectors rows, Vectors equations, bool complete)
-      : plane_(&plane), constant_(plane.index.find(FeatureIndex::constant)), origin_(plane.index.size()) {
-    const auto first = std::ranges::find_if(rows, [&](const auto& row) { return !scale_of(row).is_zero(); });
+      : plane_(&plane),
+        constant_(plane.index.find(FeatureIndex::constant)),
+        origin_(plane.index.size()) {
+    const auto first =
+        std::ranges::find_if(rows, [&](const auto& row) { return !scale_of(row).is_zero(); });
     for (std::size_t t = 0; first != rows.end() && t < first->size(); ++t) {
       const auto& [column, value] = (*first)[t];
       origin_[column] = column == constant_ ? 0 : to_double(value, scale_of(*first));
@@ -33,7 +36,8 @@ class RoughDistance {
     for (const auto& group : groups) {
       largest = std::max(largest, group.size());
     }
-    normals_ = rows.size() > largest_block || (complete && largest <= std::max<std::size_t>(rows.size(), 1000));
+    normals_ = rows.size() > largest_block ||
+               (complete && largest <= std::max<std::size_t>(rows.size(), 1000));
     if (!normals_) {
       groups.assign(1, std::vector<std::uint32_t>(rows.size()));
       std::iota(groups[0].begin(), groups[0].end(), 0);
@@ -143,7 +147,8 @@ class RoughDistance {
       bits = std::max(bits, bit_length(term.value));
     }
     const Integer unit = Integer(1) << bits;  // keeps the entries in a double's range, and exact
-    Member member{.origins = normals_ ? 0 : to_double(scale_of(vector), unit), .block = blocks_.size() - 1};
+    Member member{.origins = normals_ ? 0 : to_double(scale_of(vector), unit),
+                  .block = blocks_.size() - 1};
     for (const auto& [column, value] : vector) {
       if (column != constant_) {
         const double entry = to_double(value, unit);
@@ -160,7 +165,8 @@ class RoughDistance {
     double square = 0;
     const double* row = block.lower.data();
     for (std::size_t i = 0; i < products.size(); row += ++i) {
-      products[i] = (products[i] - std::transform_reduce(row, row + i, products.data(), 0.0)) * row[i];
+      products[i] =
+          (products[i] - std::transform_reduce(row, row + i, products.data(), 0.0)) * row[i];
       square += products[i] * products[i];
     }
     return square;

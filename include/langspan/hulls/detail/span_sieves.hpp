@@ -83,17 +83,18 @@ class SpanSieves {
   void read(const Source& source) {
     std::mutex mutex;
     std::optional<Plane> published;
-    plane_.alphabet = scan_for(plane_.map, source, [&](const Chunk& chunk, const WaitForTurn& wait_for_turn) {
-      std::unique_lock lock(mutex);
-      const std::optional<Plane> sieve = published;
-      lock.unlock();
-      auto cleared = sieve ? verdicts(*sieve, chunk.strings, chunk.alphabet)
-                           : std::vector<std::uint8_t>(chunk.strings.size());
-      wait_for_turn();
-      take(chunk, std::move(cleared), sieve ? &sieve->definition() : nullptr);
-      lock.lock();
-      published = sieve_;
-    });
+    plane_.alphabet =
+        scan_for(plane_.map, source, [&](const Chunk& chunk, const WaitForTurn& wait_for_turn) {
+          std::unique_lock lock(mutex);
+          const std::optional<Plane> sieve = published;
+          lock.unlock();
+          auto cleared = sieve ? verdicts(*sieve, chunk.strings, chunk.alphabet)
+                               : std::vector<std::uint8_t>(chunk.strings.size());
+          wait_for_turn();
+          take(chunk, std::move(cleared), sieve ? &sieve->definition() : nullptr);
+          lock.lock();
+          published = sieve_;
+        });
     settle();
   }
 

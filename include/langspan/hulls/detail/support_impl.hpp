@@ -65,7 +65,8 @@ LANGSPAN_INLINE std::vector<Rejection> Support::reasons(
   Interner<std::uint32_t> named;
   detail::all_present(map_, text, [&](Feature::Key key) {
     if (!holds(key) && (!counts || counts(Feature(key))) && named.intern(key) == found.size()) {
-      found.push_back({.rule = map_.label(Feature(key), text.alphabet()) + " never occurs in the examples"});
+      found.push_back(
+          {.rule = map_.label(Feature(key), text.alphabet()) + " never occurs in the examples"});
     }
     return found.size() < most;
   });
@@ -89,11 +90,12 @@ LANGSPAN_INLINE std::vector<Rejection> Support::violations(const Text& text) con
 }
 
 LANGSPAN_INLINE std::optional<Rejection> Support::dead_end(const Text& prefix) const {
-  if (auto unseen = detail::unplaced_symbol(map_, prefix, alphabet_.size(), detail::Ending::open)) {
+  if (auto unseen = detail::unplaced_symbol(map_, prefix, alphabet_.size(), Ending::open)) {
     return unseen;
   }
   try {
-    auto found = reasons(prefix, 1, [&](Feature feature) { return detail::never_falls(map_, feature); });
+    auto found =
+        reasons(prefix, 1, [&](Feature feature) { return detail::never_falls(map_, feature); });
     return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
   } catch (const InputError&) {
     return std::nullopt;  // a map may refuse a prefix and take the whole

@@ -7,12 +7,10 @@
 #include <cmath>
 #include <optional>
 
-#include <langspan/core/rejection.hpp>
+#include <langspan/core/check.hpp>
 #include <langspan/maps/feature_map.hpp>
 
 namespace langspan::detail {
-
-enum class Ending : std::uint8_t { finished, open };
 
 /// Whether the feature, once a prefix has it, is at least as large in all that start so.
 inline bool never_falls(const AnyFeatureMap& map, const Feature& feature) {
@@ -23,7 +21,8 @@ inline bool never_falls(const AnyFeatureMap& map, const Feature& feature) {
 /// Rejects a text for a symbol past the first `known`, unless the map has placed every such symbol
 /// in a class, so that no feature holds it. A map refuses a symbol by throwing `InputError`.
 inline std::optional<Rejection> unplaced_symbol(const AnyFeatureMap& map, const Text& text,
-                                                std::size_t known, Ending ending = Ending::finished) {
+                                                std::size_t known,
+                                                Ending ending = Ending::finished) {
   std::optional<Rejection> first = first_unknown_symbol(text, known);
   if (!first || !map.traits().classifies_symbols) {
     return first;

@@ -24,7 +24,9 @@ inline Json loadable_name(const std::string& name) {
 }  // namespace detail
 
 inline Json save_map(const AnyFeatureMap& map) { return detail::loadable_name(map.kernel_name()); }
-inline Json save_kernel(const AnyKernel& kernel) { return detail::loadable_name(kernel.kernel_name()); }
+inline Json save_kernel(const AnyKernel& kernel) {
+  return detail::loadable_name(kernel.kernel_name());
+}
 
 inline AnyFeatureMap load_map(const Field& saved) { return parse_feature_map(saved.text()); }
 

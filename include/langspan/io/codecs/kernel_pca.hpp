@@ -56,8 +56,8 @@ struct KernelPcaCodec {
     if (saved.has("truncation")) {
       const Field cut = saved["truncation"];
       plane.threshold = load_threshold(cut);
-      plane.truncation = {load_reals(cut["mean"]), cut["mean_square"].real(),
-                          cut["trace"].real(), cut["missed"].real()};
+      plane.truncation = {load_reals(cut["mean"]), cut["mean_square"].real(), cut["trace"].real(),
+                          cut["missed"].real()};
       return KernelPca(std::move(plane));
     }
     plane.threshold = saved.has("threshold") ? load_threshold(saved) : 0;

@@ -37,7 +37,7 @@ LANGSPAN_INLINE GramColumns AnyKernel::columns(const Texts& texts, std::size_t r
             fill(tile);
             detail::require_finite(tile);
           },
-          unchecked.cost};
+          unchecked.cost, unchecked.least_rows};
 }
 
 LANGSPAN_INLINE ExactColumns AnyKernel::exact_columns(const Texts& texts, std::size_t rows) const {
@@ -62,19 +62,20 @@ LANGSPAN_INLINE AnyKernel AnyKernel::plus(const AnyKernel& other) const {
 
 LANGSPAN_INLINE AnyKernel AnyKernel::times(const AnyKernel& other) const {
   return {detail::combine<detail::Multiply>(*routes_, *other.routes_),
-          named(other) ? as_factor() + '*' + other.as_factor() : "", classifies_ || other.classifies_};
+          named(other) ? as_factor() + '*' + other.as_factor() : "",
+          classifies_ || other.classifies_};
 }
 
 LANGSPAN_INLINE AnyKernel AnyKernel::normalized() const {
-  return {detail::cosine_routes(*routes_), name_.empty() ? "" : "normalize(" + name_ + ')', classifies_};
+  return {detail::cosine_routes(*routes_), name_.empty() ? "" : "normalize(" + name_ + ')',
+          classifies_};
 }
 
 LANGSPAN_INLINE AnyKernel AnyKernel::of_map(const AnyFeatureMap& map) {
   KernelRoutes sum;
   for (const auto& part : map.parts()) {
-    for (KernelRoutes& term : detail::routes_of(part)) {
-      sum = sum.real ? detail::combine<detail::Add>(std::move(sum), std::move(term)) : term;
-    }
+    const KernelRoutes term = detail::routes_of(part);
+    sum = sum.real ? detail::combine<detail::Add>(std::move(sum), term) : term;
   }
   AnyKernel kernel(std::move(sum), map.kernel_name(), map.traits().classifies_symbols);
   kernel.map_ = map;

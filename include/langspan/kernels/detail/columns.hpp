@@ -80,6 +80,8 @@ struct GramColumns {
   std::function<void(const GramTile&)> fill;
   /// A rough time for one value, in nanoseconds, by which work is divided.
   double cost = 0;
+  /// Each request has an overhead that takes about so many rows to repay.
+  std::size_t least_rows = 1;
 };
 
 /// Writes one row, against as many columns as the span has room for.

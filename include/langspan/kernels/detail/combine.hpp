@@ -67,7 +67,7 @@ GramColumns combine_columns(const GramColumns& left, const GramColumns& right) {
               Operation{}(tile.squares[i], squares[i]);
             }
           },
-          left.cost + right.cost};
+          left.cost + right.cost, std::max(left.least_rows, right.least_rows)};
 }
 
 template <KernelOperation Operation>
@@ -158,7 +158,7 @@ inline KernelRoutes cosine_routes(KernelRoutes kernel) {
                 }
               }
             },
-            plain.cost + 0.5};
+            plain.cost + 0.5, plain.least_rows};
   }};
 }
 

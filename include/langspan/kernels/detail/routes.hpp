@@ -7,10 +7,13 @@
 #include <memory>
 
 #include <langspan/kernels/detail/choice.hpp>
+#include <langspan/kernels/detail/combine.hpp>
 #include <langspan/kernels/detail/counting_programs.hpp>
 #include <langspan/kernels/detail/dense_subsequences.hpp>
+#include <langspan/kernels/detail/strand_columns.hpp>
 #include <langspan/kernels/detail/subsequence_program.hpp>
 #include <langspan/kernels/detail/suffix_automaton.hpp>
+#include <langspan/kernels/detail/window_kernel.hpp>
 #include <langspan/maps/gap_weighted.hpp>
 #include <langspan/maps/parikh.hpp>
 #include <langspan/maps/schema.hpp>
@@ -146,31 +149,43 @@ inline KernelRoutes substrings_routes() {
           }};
 }
 
-/// One or, for a map that is itself a sum, two.
-inline std::vector<KernelRoutes> routes_of(const MapPart& map) {
+inline KernelRoutes routes_of(const MapPart& map) {
   if (AnyFeatureMap::target<Parikh>(*map) != nullptr) {
-    return {subsequence_routes(1, 1)};
+    return subsequence_routes(1, 1);
   }
   if (const auto* plain = AnyFeatureMap::target<Subsequence>(*map)) {
-    return {subsequence_routes(plain->k(), 1)};
+    return subsequence_routes(plain->k(), 1);
   }
   if (const auto* weighted = AnyFeatureMap::target<GapWeighted>(*map)) {
-    return {subsequence_routes(weighted->k(), weighted->lambda())};
+    return subsequence_routes(weighted->k(), weighted->lambda());
   }
   if (const auto* plus = AnyFeatureMap::target<GapWeightedPlus>(*map)) {
-    return {subsequence_routes(1, plus->lambda()), subsequence_routes(plus->k(), plus->lambda())};
+    return combine<Add>(subsequence_routes(1, plus->lambda()),
+                        subsequence_routes(plus->k(), plus->lambda()));
   }
   if (const auto* schema = AnyFeatureMap::target<Schema>(*map)) {
-    return {schema_routes(map, *schema)};
+    return schema_routes(map, *schema);
   }
   if (const auto* piecewise = AnyFeatureMap::target<StrictlyPiecewise>(*map)) {
-    return {piecewise_routes(map, piecewise->k())};
+    return piecewise_routes(map, piecewise->k());
   }
   if (AnyFeatureMap::target<Substrings>(*map) != nullptr) {
-    return {substrings_routes()};
+    return substrings_routes();
   }
-  return {{[=](const Texts& all, std::size_t) { return listed_columns(lister_of(map), all); },
-           [=](const Texts& all, std::size_t) { return exact_listed_columns(map, all); }}};
+  const auto listed = [=](const Texts& all) { return listed_columns(lister_of(map), all); };
+  if (const auto* gapped = AnyFeatureMap::target<Gapped>(*map)) {
+    return window_routes(*gapped, listed, static_cast<double>(binomial(gapped->g(), gapped->m())));
+  }
+  if (const auto* mismatch = AnyFeatureMap::target<Mismatch>(*map)) {
+    return window_routes(*mismatch);
+  }
+  KernelRoutes routes{
+      [=](const Texts& all, std::size_t) { return listed(all); },
+      [=](const Texts& all, std::size_t) { return exact_listed_columns(map, all); }};
+  if (const auto* strands = AnyFeatureMap::target<Strands>(*map)) {
+    routes.real = std::bind_front(strand_columns, *strands, routes_of(strands->inner()));
+  }
+  return routes;
 }
 
 }  // namespace langspan::detail

@@ -60,6 +60,10 @@ inline std::vector<MapSpelling> built_in_spellings() {
       {"positional:BASE:right", [](In in) -> Map { return Positional(End::right, in.count(0)); }},
       {"strictly-local:K", [](In in) -> Map { return StrictlyLocal(in.count(0)); }},
       {"strictly-piecewise:K", [](In in) -> Map { return StrictlyPiecewise(in.count(0)); }},
+      {"gapped:G:M", [](In in) -> Map { return Gapped(in.count(0), in.count(1)); }},
+      {"mismatch:K:M", [](In in) -> Map { return Mismatch(in.count(0), in.count(1)); }},
+      {"both-strands(MAP)", [](In in) { return both_strands(in.inner()); }},
+      {"one-strand(MAP)", [](In in) { return one_strand(in.inner()); }},
   };
 }
 

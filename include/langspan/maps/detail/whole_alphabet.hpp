@@ -17,7 +17,8 @@ inline Alphabet scan_for(const AnyFeatureMap& map, const Source& source, const S
 }
 
 /// Throws if vectors that were found over `size` symbols do not hold over `wider`.
-inline void require_same_vectors(const AnyFeatureMap& map, std::size_t size, const Alphabet& wider) {
+inline void require_same_vectors(const AnyFeatureMap& map, std::size_t size,
+                                 const Alphabet& wider) {
   if (size != wider.size() && map.traits().needs_whole_alphabet) {
     throw InputError("the features of " + quote(map.kernel_name(), '\'') +
                      " depend on the alphabet, which differs between these examples; learn from "
