@@ -1,150 +1,85 @@
+#include <filesystem>
+
 #include "io/support.hpp"
 
 using namespace langspan;
 using namespace langspan::testing;
 
-namespace {
-
-io::InputOptions by_case(const std::string& time = "") {
-  return {.columns = io::Columns{"case", "event", time}};
-}
-
-/// The events a, b, c… of one case, in the order of these times.
-std::string order_by(const Rows& times, std::optional<io::DateOrder> order = {},
-                     char delimiter = ',') {
-  std::string table = std::string("case") + delimiter + "event" + delimiter + "t\n";
-  char event = 'a';
-  for (const std::string& time : times) {
-    table.append({'1', delimiter, event++, delimiter, '"'}).append(time).append("\"\n");
-  }
-  io::InputOptions options = by_case("t");
-  options.date_order = order;
-  std::string row = read_file("t.csv", table, options).at(0);
-  std::erase_if(row, [](char c) { return c < 'a'; });
-  return row;
-}
-
-std::string xes_event(const std::string& name, const std::string& transition) {
-  return R"(<event><string key="concept:name" value=")" + name +
-         R"("><string key="concept:name" value="nested"/></string>)"
-         R"(<string key="lifecycle:transition" value=")" +
-         transition + R"("/></event>)";
-}
-
-std::string xes_log(const std::string& events) {
-  return R"(<?xml version="1.0"?><log><string key="concept:name" value="log"/><trace>)" + events +
-         R"(<string key="concept:name" value="run 1"/></trace><trace/></log>)";
-}
-
-}  // namespace
-
-TEST_CASE("tables as people save them read alike") {
-  const Rows clean{"7 [pay bill][ship, fast]", "8 [café]"};
-  for (const char* table :
-       {"case,event\n7,pay bill\n8,café\n7,\"ship, fast\"\n",
-        "\ufeffReport, March;;\r\n;;\r\n\"Event\";note;CASE\r\n pay  bill ;5\" "
-        "disk;7\r\n;;\r\ncafe\u0301;\"two\r\n\r\nlines\";8\r\nship, fast;;7",
-        "\tcase\tevent\t\n\t7\t\"pay\nbill\"\n\tcase\tevent\n\t8\tcafé\n\t7\tship, fast\t\t\n"}) {
-    CHECK(read_file("t.csv", table, by_case()) == clean);
-    CHECK(read_file("t.txt", table, by_case()) == clean);
-  }
-}
-
-TEST_CASE("a case continues in the next table, and text beside tables is words") {
-  const TemporaryFolder folder;
-  const io::Files files(
-      {folder.file("a.csv", "case,event,t\n1,x,5\n2,y,1\n"), folder.file("b.txt", "xy\n"),
-       folder.file("c.tsv", "t\tevent\tcase\n4\tw\t1\n5\tz\t1\n1\tv\t3\n")},
-      by_case("t"));
-  CHECK(rows_of(files) == Rows{"1 [w][x][z]", "2 [y]", "b.txt:1 [xy]", "3 [v]"});
-  const io::Files later(
-      {folder.file("d.csv", "Event,T,Case\nx,2,9\ny,1,9\n"), folder.path("b.txt")},
-      files.settings(), {});
-  CHECK(rows_of(later) == Rows{"9 [y][x]", "b.txt:1 [xy]"});
-}
-
-TEST_CASE("a faulty table gets a message") {
-  const auto read = [](const char* table) { return read_file("t.csv", table, by_case()); };
-  CHECK_THROWS_WITH(read("case,event\n1,a\n,b\n"),
-                    mentions("t.csv:3: the cell in column \"case\" is empty"));
-  CHECK_THROWS_WITH(read("case,event\n1\n"), mentions("\"event\" is empty"));
-  CHECK_THROWS_WITH(read("case,event\n1,a,b\n"), mentions("t.csv:2: this row has 3 cells"));
-  CHECK_THROWS_WITH(read("case,event\n1,\"a\n2,b\n"),
-                    mentions("t.csv:2: a quoted cell is not closed"));
-  CHECK_THROWS_WITH(read("case,event\n1,\"a\n2,\"b\"\n"),
-                    mentions("t.csv:2: a quoted cell is not closed"));
-  CHECK_THROWS_WITH(read("case,event,event\n1,a,b\n"), mentions("more than one column"));
-  CHECK_THROWS_WITH(read("case,event\n"), mentions("no events"));
-  CHECK_THROWS_WITH(read("case,event\n1,caf\xe9\n"), mentions("t.csv:2: the encoding"));
-  CHECK_THROWS_WITH(read("title\nid;step\n1;a\n"), mentions(R"(its columns are "id", "step")"));
-  CHECK_THROWS_WITH(read_file("t.csv", "title\nid,step\n1,a\n"),
-                    mentions(R"("id", "step"; name two)"));
-  CHECK_THROWS_WITH(read_file("t", "Case ID,Activity\n1,a\n"),
-                    mentions(R"("Case ID", "Activity")"));
-}
-
-TEST_CASE("times are ordered by their value") {
-  CHECK(order_by({"10", "9", "9.0", "-1.5", "-1.25", "1e-3"}) == "defbca");
-  CHECK(order_by({"1700000000000000002", "1700000000000000001"}) == "ba");
-  CHECK(order_by({"1.234", "999"}) == "ab");
-  CHECK(order_by({"1,234", "999", "1,5"}) == "acb");
-  CHECK(order_by({"1,234", "999", "1,000,000"}) == "bac");
-  CHECK(order_by({"2024-01-01T12:00:00+02:00", "2024-01-01 10:30:00Z", "2024-01-01T05:15-0500"}) ==
-        "acb");
-  CHECK(order_by({"2024/1/10 9:00:00.5", "2024-01-10 09:00:00,25", "2024-01-09",
-                  "20240110T080000"}) == "cdba");
-  CHECK(order_by({"02/01/2024", "01/02/2024", "13/01/2024"}) == "acb");
-  CHECK(order_by({"02/01/2024", "01/02/2024", "01/13/2024"}) == "bca");
-  CHECK(order_by({"02/01/2024", "01/02/2024"}, io::DateOrder::mdy) == "ba");
-  CHECK(order_by({"Jan 5, 2024 12:30 PM", "5-Jan-24 12:30 am", "Fri, 05 January 2024 1:00 pm"}) ==
-        "bac");
-  CHECK(order_by({"10:00", "9:30:15"}) == "ba");
-}
-
-TEST_CASE("a time is never guessed") {
-  CHECK_THROWS_WITH(order_by({"01/01/2024", "02/01/2024"}),
-                    mentions("t.csv:3: ") && mentions("--date-order"));
-  CHECK_THROWS_WITH(order_by({"17/06/09"}), mentions("two ways"));
-  CHECK_THROWS_WITH(order_by({"1,234", "999"}), mentions("two ways"));
-  CHECK_THROWS_WITH(order_by({"1.234", "999"}, {}, ';'), mentions("two ways"));
-  CHECK_THROWS_WITH(order_by({"13/01/2024", "01/13/2024"}), mentions("same order"));
-  CHECK_THROWS_WITH(order_by({"13/01/2024"}, io::DateOrder::mdy), mentions("does not fit"));
-  CHECK_THROWS_WITH(order_by({"2024-01-01 10:00Z", "2024-01-01 10:00"}),
-                    mentions("cannot be compared"));
-  for (const char* time :
-       {"soon", "2024-02-30", "2024-01-01 25:00", "2024-01-01 10:00 CST", "1.2.3.4"}) {
-    CHECK_THROWS_WITH(order_by({time}), mentions("cannot be read"));
-  }
-}
-
-TEST_CASE("the lifecycle joins XES event names when it varies, and the model remembers") {
-  const TemporaryFolder folder;
-  const auto flat = folder.file(
-      "a.xes", xes_log(xes_event("a &amp; b", "complete") + xes_event("c", "COMPLETE")));
-  const auto varied =
-      folder.file("b.xes", xes_log(xes_event("c", "start") + xes_event("c", "complete")));
-  CHECK(rows_of(io::Files({flat})) == Rows{"run 1 [a & b][c]", "a.xes:1 "});
-  CHECK(rows_of(io::Files({varied})).at(0) == "run 1 [c+start][c+complete]");
-  CHECK(rows_of(io::Files({flat}, io::Files({varied}).settings(), {})).at(0) ==
-        "run 1 [a & b+complete][c+complete]");
-}
-
-TEST_CASE("no truncated or foreign XML is read") {
-  const std::string log = xes_log(xes_event("a", "complete"));
-  for (std::size_t size = 1; size < log.size(); ++size) {
-    CHECK_THROWS_WITH(read_file("t.xes", log.substr(0, size)), mentions("truncated"));
-  }
-  CHECK_THROWS_WITH(read_file("t.xes", "<html/>"), mentions("not an XES log"));
-  CHECK_THROWS_WITH(read_file("t.xes", xes_log("<event/>")), mentions("no concept:name"));
-  CHECK_THROWS_WITH(read_file("t.xes", xes_log(xes_event("caf\xe9", "start"))),
-                    mentions("encoding"));
-}
-
 TEST_CASE("FASTA records are joined and put in upper case") {
   CHECK(read_file("t.fa", "; note\n>one gene\r\nac gt\r\n\r\nNn\r\n>two\n>\nA") ==
         Rows{"one [A][C][G][T][N][N]", "two ", "t.fa:7 [A]"});
   CHECK_THROWS_WITH(read_file("t.fasta", "ACGT\n"), mentions("t.fasta:1: "));
-  CHECK_THROWS_WITH(read_file("t.txt", ">one\nACGTACGT\n"), mentions("--input-format fasta"));
+  CHECK(read_file("t.afa", ">p\nM-k\n# note\n>q\n.V*\n") == Rows{"p [M][-][K]", "q [.][V][*]"});
+  CHECK_THROWS_WITH(read_file("t.fa", ">p\nMK # note\n"), mentions("t.fa:2: "));
+}
+
+TEST_CASE("FASTQ qualities are told from headings by their number") {
+  CHECK(read_file("t.fastq", "@r1 x\nAC\ngt\n+r1\n@I\n#+\n@r2\nT\n+\n>\n") ==
+        Rows{"r1 [A][C][G][T]", "r2 [T]"});
+  CHECK_THROWS_WITH(read_file("t.fq", "@r\nACG\n+\nII\n"), mentions("truncated"));
+  CHECK_THROWS_WITH(read_file("t.fq", "@r\nACG\n"), mentions("truncated"));
+}
+
+TEST_CASE("FASTA headings are labels only if they cannot be the records' numbers") {
+  const io::InputOptions members{.labels = io::Labels::positive};
+  CHECK(read_file("t.fa", ">1\nA\n>0\nC\n>1\nG\n", members) == Rows{"1 [A]", "1 [G]"});
+  CHECK(read_file("t.fa", ">1\nA\n>0\nC\n>1\nG\n").size() == 3);
+  CHECK(read_file("t.fa", ">0\nA\n>1\nC\n>2\nG\n", members).size() == 3);
+  CHECK_THROWS_WITH(read_file("t.fa", ">0\nA\n>0\nC\n", members),
+                    mentions("no string is labelled"));
+}
+
+TEST_CASE("FlexFringe's attributes and data are no part of a symbol") {
+  CHECK(read_file("t.dat", "1 2\n1 2 a/x b/y\n") == Rows{"t.dat:2 [a][b]"});
+  CHECK(read_file("t.dat", "1:1 2:1\n1 2:0.1 a:0.5 /:1.5/z\n") == Rows{"t.dat:2 [a][/]"});
+}
+
+TEST_CASE("a format is known by its content, for examples and for a model alike") {
+  const auto [content, row] = GENERATE(table<std::string, std::string>(
+      {{">one\nAC-\n", "one [A][C][-]"},
+       {"@r\nAC\n+\nII\n", "r [A][C]"},
+       {"2 2\n1 2 a b\n1 0\n", "t:2 [a][b]"},
+       {"<?xml version=\"1.0\"?>\n<!-- a > b -->\n<log>\n<trace/></log>", "t:4 "},
+       {"1 0\n0 0\n", "t:1 [1][0]"},
+       {"> a\n> b\n", "t:1 [>][a]"},
+       {"<log> a </log>\n", "t:1 [<log>][a][</log>]"}}));
+  CHECK(read_file("t", content).at(0) == row);
+  CHECK(read_after("t", "a b\n", {}, content).at(0) == row);
+}
+
+TEST_CASE("another format is read as text only on request, which the model remembers") {
+  const std::string content =
+      GENERATE("LOCUS       X 10 bp\nORIGIN 1\n", "<?xml version=\"1.0\"?>\n<pnml a=\"\"/>\n",
+               "# sent_id = 1\n1\tword\n", "Case ID,Activity\n1,a b\n", "{\n  \"a\": 1\n}\n");
+  CHECK_THROWS_WITH(read_file("t", content), mentions("t: this looks like"));
+  CHECK_THROWS_WITH(read_after("t", "a b\n", {}, content), mentions("--input-format text"));
+  const io::InputOptions text{.tokens = Tokens::words, .format = io::Format::text};
+  CHECK(read_after("t.csv", content, text, content) == read_file("t.csv", content, text));
+  CHECK_THROWS_WITH(read_file("t", "PK\x03\x04\xff"), mentions("zip"));
+}
+
+TEST_CASE("an option that no file can use is an error") {
+  CHECK_THROWS_WITH(read_file("t", "ab\n", {.date_order = io::DateOrder::dmy}), mentions("--date"));
+  CHECK_THROWS_WITH(read_file("t", "ab\n", {.drop_open = true}), mentions("--drop-open"));
+  CHECK_THROWS_WITH(read_file("t.fa", ">a\nAC\n", {.keep_empty = true}), mentions("--keep-empty"));
+  CHECK_THROWS_WITH(read_file("t.fa", ">a\nAC\n", {.tokens = Tokens::words}), mentions("--tokens"));
+  CHECK_THROWS_WITH(read_after("t", "ab\n", {}, "ab\n", by_case()), mentions("no file is a table"));
+  CHECK(read_after("t", "ab\n", {}, "", by_case()).empty());
+}
+
+TEST_CASE("each file of a folder is one string, exactly as it stands") {
+  const TemporaryFolder folder;
+  std::filesystem::create_directories(folder.path("d/a/.git"));
+  const std::vector paths{folder.file("d/a.csv", " x\r\n"), folder.file("d/a/b", "e\u0301"),
+                          folder.file("d/c", "")};
+  const std::vector hidden{folder.file("d/.note", "x"), folder.file("d/a/.git/x", "x")};
+  const io::Files files({folder.path("d")});
+  CHECK(files.paths() == paths);
+  CHECK(rows_of(files) == Rows{"a.csv [ ][x][\r][\n]", "b [e][\u0301]", "c "});
+  CHECK(rows_of(io::Files({paths[0]}, files.settings(), {})) == Rows{"a.csv [ ][x][\r][\n]"});
+  CHECK(rows_of(io::Files({folder.path("d")}, {.tokens = Tokens::words})).at(0) == "a.csv [x]");
+  const std::string foreign = folder.file("d/z", "a\n\xff");
+  CHECK_THROWS_WITH(rows_of(io::Files({folder.path("d")})), mentions(foreign + ":2: the encoding"));
 }
 
 TEST_CASE("Abbadingo labels choose the strings") {

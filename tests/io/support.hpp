@@ -37,6 +37,19 @@ inline Rows rows_of(const Source& source) {
   return rows;
 }
 
+inline io::InputOptions by_case(const std::string& time = "") {
+  return {.columns = io::Columns{"case", "event", time}};
+}
+
+/// The rows of `later`, read for a model that was learned from `examples`.
+inline Rows read_after(const std::string& name, std::string_view examples,
+                       const io::InputOptions& first, std::string_view later,
+                       const io::InputOptions& second = {}) {
+  const TemporaryFolder folder;
+  const io::InputSettings settings = io::Files({folder.file(name, examples)}, first).settings();
+  return rows_of(io::Files({folder.file(name, later)}, settings, second));
+}
+
 inline Rows read_file(const std::string& name, std::string_view bytes,
                       const io::InputOptions& options = {}) {
   const TemporaryFolder folder;

@@ -155,6 +155,22 @@ TEST_CASE("no truncated or damaged gzip file is read") {
   CHECK_THROWS_WITH(read_file("t.gz", packed), mentions("damaged"));
 }
 
+TEST_CASE("zeros after gzip data are padding, and anything else is damage") {
+  const std::string padded = gzipped("a b\n") + std::string(70'000, '\0');
+  CHECK(read_file("t", padded + gzipped("c d\n") + '\0') == Rows{"t:1 [a][b]", "t:2 [c][d]"});
+  CHECK_THROWS_WITH(read_file("t", padded + "more"), mentions("damaged"));
+}
+
+TEST_CASE("normalising loses no character, and takes no long time") {
+  CHECK(read_file("t", "\uac00\u11a7\n") == Rows{"t:1 [\uac00][\u11a7]"});
+  std::string marks = "a\na";
+  for (int i = 0; i < 60; ++i) {
+    marks += "\u0301\u0316";
+  }
+  CHECK_THROWS_WITH(read_file("t", marks, {.tokens = Tokens::chars}),
+                    mentions("t:2: combining marks"));
+}
+
 TEST_CASE("shares hold every string once, in order, with its true line number") {
   const TemporaryFolder folder;
   Random random(5);

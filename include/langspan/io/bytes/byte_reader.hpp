@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <functional>
 #include <span>
 #include <string>
@@ -42,12 +43,26 @@ class PeekingReader {
   std::size_t delivered_ = 0;
 };
 
+/// The exception that is being handled, with the place in front of its message if it is about the
+/// input.
+inline std::exception_ptr with_place(const std::string& place) {
+  try {
+    throw;
+  } catch (const LimitError& error) {
+    return std::make_exception_ptr(LimitError(place + ": " + error.what()));
+  } catch (const InputError& error) {
+    return std::make_exception_ptr(InputError(place + ": " + error.what()));
+  } catch (...) {
+    return std::current_exception();
+  }
+}
+
 /// `Limit::require`, with the place in front of the message.
 inline void require_at(const std::string& place, const Limit& limit, std::uint64_t value) {
   try {
     limit.require(value);
-  } catch (const LimitError& error) {
-    throw LimitError(place + ": " + error.what());
+  } catch (const LimitError&) {
+    std::rethrow_exception(with_place(place));
   }
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include <langspan/io/bytes/byte_reader.hpp>
 #include <langspan/io/bytes/descriptor.hpp>
 
 namespace langspan::io::detail {
@@ -14,12 +15,13 @@ namespace langspan::io::detail {
 class Spool {
  public:
   /// `name` says in an error what was being kept.
-  explicit Spool(std::string name) : name_(std::move(name)) {}
+  explicit Spool(std::string name, std::size_t memory = std::size_t{4} << 20U)
+      : name_(std::move(name)), memory_(memory) {}
 
   [[nodiscard]] std::size_t size() const { return size_; }
 
   void append(std::string_view bytes) {
-    if (!tail_ && head_.size() + bytes.size() > (std::size_t{4} << 20U)) {
+    if (!tail_ && head_.size() + bytes.size() > memory_) {
       const char* const chosen = std::getenv("TMPDIR");
       const std::string folder = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
       const std::string name = "the copy of " + name_ + " in " + folder + " (see TMPDIR)";
@@ -30,6 +32,9 @@ class Spool {
     if (tail_) {
       tail_->write(bytes);
     } else {
+      if (size_ > memory_ / 64 && head_.capacity() < memory_) {
+        head_.reserve(memory_);  // growing would copy it
+      }
       head_ += bytes;
     }
     size_ += bytes.size();
@@ -43,8 +48,17 @@ class Spool {
     return tail_ ? tail_->read_at(offset - head_.size(), bytes) : 0;
   }
 
+  [[nodiscard]] std::size_t read_fully_at(std::size_t offset, std::span<char> bytes) const {
+    return read_fully(
+        [&](std::span<char> room) {
+          return read_at(offset + static_cast<std::size_t>(room.data() - bytes.data()), room);
+        },
+        bytes);
+  }
+
  private:
   std::string name_;
+  std::size_t memory_;
   std::string head_;
   std::unique_ptr<Descriptor> tail_;
   std::size_t size_ = 0;

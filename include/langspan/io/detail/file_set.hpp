@@ -7,10 +7,9 @@
 #include <vector>
 
 #include <langspan/core/chunks.hpp>
+#include <langspan/io/detail/event_logs.hpp>
 #include <langspan/io/detail/input_plan.hpp>
 #include <langspan/io/detail/share.hpp>
-#include <langspan/io/formats/table.hpp>
-#include <langspan/io/formats/xes.hpp>
 #include <langspan/io/text/split_line.hpp>
 
 namespace langspan::io::detail {
@@ -90,20 +89,10 @@ class FileSet {
     if (plan_.raw_logs) {
       throw InputError("raw logs are not supported by this build");
     }
-    TableReader table_reader(settings(), progress_);
-    XesReader xes_reader(progress_);
-    for (std::size_t i = 0; i < files().size(); ++i) {
-      if (plan_.formats[i] == Format::table) {
-        table_reader.read(files()[i]);
-      } else if (plan_.formats[i] == Format::xes) {
-        xes_reader.read(files()[i]);
-      }
+    if (plan_.has_cases()) {
+      event_logs_ = EventLogs(plan_, options);
+      notes_.insert(notes_.end(), event_logs_.notes.begin(), event_logs_.notes.end());
     }
-    if (plan_.learning) {
-      plan_.settings.lifecycle = xes_reader.lifecycle_varies();
-    }
-    tables_ = std::move(table_reader).finish();
-    logs_ = std::move(xes_reader).finish(settings().lifecycle);
     extents_ = extents_of(files(), plan_.formats, options.share);
     shared_ = options.share.count > 1;
   }
@@ -135,7 +124,7 @@ class FileSet {
     const Format format = plan_.formats[extent.file];
     if (format == Format::table || format == Format::xes) {
       const auto earlier = std::ranges::count(std::span(plan_.formats).first(extent.file), format);
-      return (format == Format::table ? tables_ : logs_).blocks(static_cast<std::size_t>(earlier));
+      return event_logs_.blocks(format, static_cast<std::size_t>(earlier));
     }
     if (format == Format::fasta) {
       return share_out(std::make_shared<FastaBlocks>(
@@ -157,8 +146,9 @@ class FileSet {
 
   [[nodiscard]] BlockReader open_checked(const Extent& extent, std::optional<Labels> labels) const {
     const Format format = plan_.formats[extent.file];
-    // A table may only continue the cases of another, and a file may hold only the other label.
-    const bool exempt = !extent.is_whole() || (format == Format::table && plan_.learning) ||
+    // A log's reader has looked for events, and a labelled file may hold only the other label.
+    const bool log = format == Format::table || format == Format::xes;
+    const bool exempt = !extent.is_whole() || (log && plan_.learning) ||
                         (labelled_[extent.file] && !files()[extent.file].is_empty());
     return exempt || !needs_strings(labels)
                ? open(extent, labels)
@@ -171,8 +161,7 @@ class FileSet {
   std::vector<bool> labelled_;
   std::vector<std::string> notes_;
   std::shared_ptr<const Source> raw_log_;
-  Cases tables_;
-  Cases logs_;
+  EventLogs event_logs_;
   std::vector<Extent> extents_;
   bool shared_ = false;
 };

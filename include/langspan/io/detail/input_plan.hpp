@@ -33,6 +33,7 @@ struct InputPlan {
       settings.columns = remembered ? remembered->columns : std::nullopt;
     }
     if (has(Format::xes)) {
+      settings.attributes = remembered ? attributes_of(*remembered) : std::nullopt;
       overlay(settings.attributes, options);
     }
     if (!options.serves_other_files) {

@@ -35,6 +35,29 @@ inline void overlay(std::optional<Columns>& held, const InputOptions& options) {
   held = columns;
 }
 
+// A table with the standard's names is an XES log in another form, so what a model remembers of
+// either serves for the other.
+
+inline std::optional<Columns> attributes_of(const InputSettings& settings) {
+  if (settings.attributes || !settings.columns || settings.columns->case_id != standard_case) {
+    return settings.attributes;
+  }
+  Columns attributes = *settings.columns;
+  attributes.case_id.clear();
+  attributes.event = attributes.event == standard_event ? "" : attributes.event;
+  return attributes;
+}
+
+inline std::optional<Columns> columns_of(const InputSettings& settings) {
+  if (settings.columns || !settings.attributes) {
+    return settings.columns;
+  }
+  Columns columns = *settings.attributes;
+  const bool bare = !columns.case_id.empty() && !columns.case_id.starts_with("case:");
+  columns.case_id.insert(0, bare ? "case:" : "");
+  return columns;
+}
+
 /// Everything but `tokens`, `format` and `attributes`, which depend on the files.
 inline InputSettings apply_options(InputSettings settings, const InputOptions& options) {
   settings.keep_empty = settings.keep_empty || options.keep_empty;
@@ -44,6 +67,7 @@ inline InputSettings apply_options(InputSettings settings, const InputOptions& o
     throw InputError("--date-order has no use beside the time format " +
                      quote(settings.time_format) + "; leave it out, or give --time-format ''");
   }
+  settings.columns = columns_of(settings);
   overlay(settings.columns, options);
   if (!options.case_pattern.empty() || options.window > 0) {
     LogSettings log = settings.log.value_or(LogSettings{});

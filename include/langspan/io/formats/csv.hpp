@@ -58,6 +58,14 @@ class CsvParser {
     return count;
   }
 
+  /// Forgets a row that is not complete.
+  void abandon() {
+    csv_set_opts(&parser_, 0);
+    csv_fini(&parser_, nullptr, nullptr, nullptr);
+    complete_ = true;
+    failed_ = false;
+  }
+
   /// Reads the next row that is not empty, and returns the number of its first line, or 0.
   std::size_t read_row(Lines& lines, std::string_view file) {
     while (auto line = lines.next_whole()) {
@@ -92,14 +100,74 @@ class CsvParser {
   bool failed_ = false;
 };
 
-/// The cells of one line, squeezed, up to the last that is not empty.
+/// The cells of one row, squeezed, up to the last that is not empty. None if a quote stays open.
 inline std::vector<std::string> split_cells(std::string_view line, char delimiter) {
   CsvParser parser(delimiter);
-  parser.feed(line);
-  std::vector<std::string> cells(parser.used());
+  std::vector<std::string> cells(parser.feed(line) ? parser.used() : 0);
   std::string scratch;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     cells[i] = squeezed(parser[i], scratch);
+  }
+  return cells;
+}
+
+/// The places of the delimiters, quotes and "\n", in order.
+inline void list_stops(Buffer<char>& text, char delimiter, Buffer<std::uint32_t>& stops) {
+  const std::size_t size = text.size();
+  text.resize(size + 64, ' ');
+  stops.resize(size + 8);
+  std::uint32_t* end = stops.data();
+  with_vectors([&]<std::size_t Bytes>(VectorBytes<Bytes>) {
+    using Vectors = ByteVectors<(Bytes > 16)>;
+    const auto mark = static_cast<std::uint8_t>(delimiter);
+    for (std::uint32_t at = 0; at < size; at += 64) {
+      const char* const bytes = text.data() + at;
+      end = list_bits(Vectors::within(bytes, mark, mark) | Vectors::within(bytes, '"', '"') |
+                          Vectors::within(bytes, '\n', '\n'),
+                      at, end);
+    }
+  });
+  stops.resize(static_cast<std::size_t>(end - stops.data()));
+  text.resize(size);
+}
+
+/// Splits a line in which each quote opens or closes a whole cell, or returns false. `stop` points
+/// to the places of the line's delimiters, quotes and "\n", and is moved along.
+inline bool split_plain_line(const char* text, std::size_t start, const std::uint32_t*& stop,
+                             std::vector<std::string_view>& cells) {
+  cells.clear();
+  for (;; start = *stop++ + std::size_t{1}) {
+    std::size_t end = *stop;
+    if (text[end] == '"') {
+      if (end != start++) {
+        return false;
+      }
+      do {
+        end = *++stop;
+      } while (text[end] != '"' && text[end] != '\n');
+      if (text[end] == '\n' || text[*++stop] == '"' ||
+          *stop != end + (text[end + 1] == '\r' ? 2 : 1)) {
+        return false;
+      }
+    } else if (end > start && text[end - 1] == '\r') {
+      --end;
+    }
+    cells.emplace_back(text + start, end - start);
+    if (text[*stop] == '\n') {
+      return true;
+    }
+  }
+}
+
+/// Takes quotes as text, except for a pair around a whole cell, as tab-separated files do.
+inline std::vector<std::string> split_unquoted(std::string_view line, char delimiter) {
+  std::vector<std::string> cells;
+  for (std::size_t start = 0, end = 0; end < line.size(); start = end + 1) {
+    end = std::min(line.find(delimiter, start), line.size());
+    const std::string_view cell = line.substr(start, end - start);
+    const auto inside =
+        trimmed(cell).starts_with('"') ? split_cells(cell, delimiter) : std::vector<std::string>{};
+    cells.emplace_back(inside.size() == 1 ? inside.front() : cell);
   }
   return cells;
 }

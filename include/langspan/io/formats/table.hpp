@@ -1,182 +1,197 @@
 #pragma once
 
-// Event tables: one row an event, cases interleaved.
+// Event tables, on all threads: one row an event, cases interleaved. Each block is parsed on the
+// guess that it starts with a row, under the latest header. If that proves wrong, it is parsed
+// again in its turn.
 
-#include <algorithm>
-#include <numeric>
-#include <optional>
-#include <span>
+#include <exception>
+#include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
 #include <langspan/io/bytes/input_file.hpp>
-#include <langspan/io/formats/cases.hpp>
-#include <langspan/io/formats/table_header.hpp>
-#include <langspan/io/formats/time_column.hpp>
+#include <langspan/io/formats/case_grouping.hpp>
+#include <langspan/io/formats/event_rows.hpp>
 
 namespace langspan::io::detail {
 
-struct TableHeader {
-  char delimiter = ',';
-  std::vector<std::string> cells;
-  /// Of the case, the event and perhaps the time.
-  std::vector<std::size_t> columns;
-};
+/// For one thread.
+class TableParser {
+ public:
+  TableRows rows;
+  TimeCells times;
+  EventBatch batch;
+  /// What ended the block early.
+  std::exception_ptr failure;
 
-inline std::optional<TableHeader> match_header(std::string_view line,
-                                               std::span<const std::string> names,
-                                               const Lines& lines) {
-  for (const char delimiter : csv_delimiters) {
-    TableHeader header{
-        .delimiter = delimiter, .cells = split_cells(line, delimiter), .columns = {}};
-    const auto missing = [&](const std::string& name) {
-      return find_column(header.cells, name).empty();
-    };
-    if (std::ranges::any_of(names, missing)) {
-      continue;
+  TableParser(const WantedColumns& wanted, const InputSettings& settings, EventKinds& kinds)
+      : rows(wanted), times(settings.time_format), kinds_(&kinds) {}
+
+  /// Where the last row starts.
+  [[nodiscard]] std::size_t row_line() const { return row_line_; }
+
+  void parse(Block& block) {
+    batch.clear();
+    failure = nullptr;
+    try {
+      parse_lines(block);
+    } catch (const HeaderSearch::NoHeader& error) {
+      failure = std::make_exception_ptr(InputError(std::string(block.file) + ": " + error.what()));
+    } catch (const Error&) {
+      failure = with_place(place(block.file, row_line_));
     }
-    for (const std::string& name : names) {
-      const auto places = find_column(header.cells, name);
-      if (places.size() > 1) {
-        lines.fail("more than one column is called " + quote(name));
+  }
+
+ private:
+  void parse_lines(Block& block) {
+    char listed = 0;
+    const std::uint32_t* stop = nullptr;
+    for (std::size_t start = 0, number = block.first_line; start < block.text.size(); ++number) {
+      if (const char delimiter = rows.header ? rows.header->delimiter : ','; delimiter != listed) {
+        list_stops(block.text, listed = delimiter, stops_);
+        stop = &*std::ranges::lower_bound(stops_, start);
       }
-      header.columns.push_back(places.front());
+      const char* const text = block.text.data();
+      const bool is_split = split_plain_line(text, start, stop, rows.cells);
+      while (text[*stop] != '\n') {
+        ++stop;
+      }
+      std::string_view line(text + start, *stop - start);
+      line.remove_suffix(line.ends_with('\r') ? 1 : 0);
+      start = *stop++ + std::size_t{1};
+      row_line_ = rows.is_open() ? row_line_ : number;
+      if (rows.feed(line, is_split)) {
+        add_row(line);
+      }
     }
-    return header;
   }
-  return std::nullopt;
-}
 
-/// The first row that holds the named columns.
-inline TableHeader read_header(Lines& lines, const std::string& file,
-                               const std::optional<Columns>& columns) {
-  constexpr std::size_t most_title_lines = 1000;
-  std::vector<std::string> names;
-  if (columns) {
-    names = {columns->case_id, columns->event, columns->time};
-    names.resize(columns->time.empty() ? 2 : 3);
-  }
-  // For the message: the first of the top rows that is as wide as the row after it.
-  std::vector<std::string> likely;
-  bool confirmed = false;
-  for (auto line = lines.next_whole(); line && lines.number() <= most_title_lines;
-       line = lines.next_whole()) {
-    if (auto header = columns ? match_header(*line, names, lines) : std::nullopt) {
-      return *header;
+  void add_row(std::string_view line) {
+    const auto kind = events_.find(rows, line);
+    if (!kind) {
+      return;
     }
-    if (auto cells = confirmed ? std::vector<std::string>{} : split_cells(*line);
-        cells.size() > likely.size()) {
-      likely = std::move(cells);
-    } else {
-      confirmed = confirmed || (cells.size() > 1 && cells.size() == likely.size());
+    while (numbers_.size() <= *kind) {
+      const EventCells::Kind& fresh = events_.kinds()[numbers_.size()];
+      numbers_.push_back(kinds_->number(fresh.activity, fresh.transition));
     }
+    const std::span<const std::size_t> columns = rows.layout().columns;
+    if (columns.size() > 2) {
+      time_cells_.clear();
+      for (const std::size_t column : columns.subspan(2)) {
+        time_cells_.push_back(rows.cells[column]);
+      }
+      times.read(time_cells_, row_line_, batch);
+    }
+    if (batch.runs.empty() || batch[batch.runs.back().id] != rows.cells[columns[0]]) {
+      batch.runs.push_back({.id = batch.keep(events_.cell(rows, columns[0]))});
+    }
+    ++batch.runs.back().events;
+    batch.events.push_back(numbers_[*kind]);
   }
-  if (likely.empty()) {
-    throw InputError(file + ": the file is empty");
-  }
-  if (!columns) {
-    throw InputError(
-        file + ": this is a table, with the columns " + list_cells(likely) +
-        "; name two with --case and --event, or read its lines with --input-format text");
-  }
-  throw InputError(file + ": no row holds the columns " + list_cells(names) + "; its columns are " +
-                   list_cells(likely));
-}
+
+  EventKinds* kinds_;
+  EventCells events_;
+  Word numbers_;
+  Buffer<std::uint32_t> stops_;
+  std::vector<std::string_view> time_cells_;
+  std::size_t row_line_ = 0;
+};
 
 /// Collects the rows of one table after another.
 class TableReader {
  public:
-  explicit TableReader(const InputSettings& settings, const Progress& progress)
-      : columns_(settings.columns), times_(settings.date_order), progress_(&progress) {}
+  /// It refers to its arguments.
+  TableReader(EventKinds& kinds, const InputSettings& settings, const InputOptions& options,
+              bool learning, const GroupingRules& rules)
+      : kinds_(&kinds),
+        settings_(&settings),
+        wanted_(settings, learning, options.file_order),
+        learning_(learning),
+        grouping_(kinds, settings, options.progress, rules) {}
+
+  /// As the first header has them, once it is read.
+  [[nodiscard]] const Columns& columns() const { return wanted_.names; }
 
   void read(const InputFile& file) {
-    Lines lines(file.open(), file.name());
-    const TableHeader header = read_header(lines, file.name(), columns_);
-    const std::size_t before = rows_.size();
-    CsvParser row(header.delimiter);
-    while (const std::size_t line = row.read_row(lines, file.name())) {
-      add_row(row, header, file.name(), line);
+    latest_ = new_parser();
+    latest_->times.groups = groups_;
+    header_.reset();
+    LineBlocks blocks(file.open(), file.name());
+    run_pipeline<Item>([&](Item& item) { return blocks.next(item.block); },
+                       [&](Item& item, const WaitForTurn& turn) { process(item, turn); });
+    const TableRows& rows = latest_->rows;
+    if (rows.is_open()) {
+      throw InputError(place(file.name(), latest_->row_line()) + ": a quoted cell is not closed");
     }
-    if (rows_.size() == before) {
+    if (!rows.header && (learning_ || rows.search().saw_text())) {
+      throw InputError(
+          file.name() + ": " +
+          (rows.search().saw_text() ? rows.search().complaint(wanted_) : "the file is empty"));
+    }
+    if (!grouping_.end_file(rows.header && rows.header->delimiter == ';') && learning_) {
       throw InputError(file.name() + ": the table has no events");
     }
-    times_.end_file(file.name(), header.delimiter == ';');
-    cases_.file_ends.push_back(case_ids_.size());
+    if (rows.header) {  // all tables must have the same time columns
+      wanted_.names = rows.header->names;
+      wanted_.standard_times = false;
+    }
   }
 
-  /// Gathers each case's events by time, and among equal times in file order.
-  Cases finish() && {
-    const auto [events, ends] = cases_.traces.storage();
-    ends.assign(case_ids_.size() + 1, 0);
-    for (const Row& row : rows_) {
-      ++ends[row.case_id + 1];
-    }
-    std::partial_sum(ends.begin(), ends.end(), ends.begin());
-    Buffer<std::size_t> next = ends;
-    Buffer<std::size_t> order(rows_.size());
-    for (std::size_t i = 0; i < rows_.size(); ++i) {
-      order[next[rows_[i].case_id]++] = i;
-    }
-    for (std::size_t id = 0; id < case_ids_.size(); ++id) {
-      cases_.ids.push_back(as_cell({case_ids_[id].data(), case_ids_[id].size()}));
-      if (!times_.instants.empty()) {
-        std::sort(order.data() + ends[id], order.data() + ends[id + 1],
-                  [&](std::size_t a, std::size_t b) {
-                    return std::tie(times_.instants[a], a) < std::tie(times_.instants[b], b);
-                  });
-      }
-    }
-    events.resize(order.size());
-    std::ranges::transform(order, events.begin(), [&](std::size_t i) { return rows_[i].event; });
-    return std::move(cases_);
-  }
+  Cases finish() && { return std::move(grouping_).finish(); }
 
  private:
-  struct Row {
-    std::uint32_t case_id;
-    Symbol event;
+  struct Item {
+    Block block;
+    std::unique_ptr<TableParser> parser;
   };
 
-  void add_row(const CsvParser& row, const TableHeader& header, const std::string& file,
-               std::size_t line) {
-    const auto cell = [&](std::size_t role) {
-      return squeezed(row[header.columns[role]], scratch_);
-    };
-    if (std::ranges::all_of(header.columns,
-                            [&](std::size_t i) { return row[i] == header.cells[i]; })) {
-      return;  // the header again, where files were joined
+  [[nodiscard]] std::unique_ptr<TableParser> new_parser() const {
+    return std::make_unique<TableParser>(wanted_, *settings_, *kinds_);
+  }
+
+  void process(Item& item, const WaitForTurn& wait_for_turn) {
+    item.parser = item.parser ? std::move(item.parser) : new_parser();
+    std::optional<TableHeader> guess;
+    {
+      const std::scoped_lock lock(mutex_);
+      guess = header_;
+      item.parser->times.groups = groups_;
     }
-    if (row.used() > header.cells.size()) {
-      throw InputError(place(file, line) + ": this row has " + count_of(row.used(), "cell") +
-                       ", and the header " + std::to_string(header.cells.size()) +
-                       "; put quotes around a cell that holds " + quote({&header.delimiter, 1}));
+    if (guess) {
+      item.parser->rows.header = guess;
+      item.parser->rows.abandon_row();
+      item.parser->parse(item.block);
     }
-    for (const std::size_t column : header.columns) {
-      if (row[column].empty()) {
-        throw InputError(place(file, line) + ": the cell in column " + quote(header.cells[column]) +
-                         " is empty");
-      }
+    wait_for_turn();
+    if (guess && guess == latest_->rows.header && !latest_->rows.is_open()) {
+      std::swap(latest_, item.parser);
+    } else {
+      latest_->parse(item.block);
     }
-    // Most logs keep a case's rows together, and a look-up among many ids misses the cache.
-    const bool same_case = !rows_.empty() && std::ranges::equal(case_ids_[rows_.back().case_id],
-                                                                row[header.columns[0]]);
-    const std::uint32_t case_id = same_case ? rows_.back().case_id : case_ids_.intern(cell(0));
-    rows_.push_back({.case_id = case_id, .event = cases_.events.intern(cell(1))});
-    if (header.columns.size() > 2) {
-      times_.add(cell(2), file, line);
+    if (latest_->failure) {
+      std::rethrow_exception(latest_->failure);
     }
-    if (rows_.size() % 16384 == 0) {
-      progress_->step("rows read", rows_.size());
+    grouping_.add(latest_->batch, item.block.file);
+    if (!latest_->batch.events.empty()) {
+      const std::scoped_lock lock(mutex_);
+      header_ = latest_->rows.header;
+      groups_ = latest_->times.groups;
     }
   }
 
-  std::optional<Columns> columns_;
-  TimeColumn times_;
-  const Progress* progress_;
-  Interner<char> case_ids_;
-  std::vector<Row> rows_;
-  Cases cases_;
-  std::string scratch_;
+  EventKinds* kinds_;
+  const InputSettings* settings_;
+  WantedColumns wanted_;
+  bool learning_;
+  CaseGrouping grouping_;
+  /// The parser of the last block that had its turn.
+  std::unique_ptr<TableParser> latest_;
+  /// Guards the two below, which blocks take before their turn.
+  std::mutex mutex_;
+  std::optional<TableHeader> header_;
+  std::vector<std::size_t> groups_;
 };
 
 }  // namespace langspan::io::detail

@@ -24,9 +24,7 @@ enum class Splitting : std::uint8_t {
   trimmed_chars,
   /// As `trimmed_chars`, but whitespace inside shows that the guess was wrong.
   guessed_chars,
-  words,
-  /// Names that may hold spaces, with tabs between them.
-  cells
+  words
 };
 
 /// A name as it is, or quoted if it would break a row of output.

@@ -136,10 +136,8 @@ class Lines {
     const auto line = next_raw();
     try {
       return line ? std::optional(normalized(*line, spaces, scratch_)) : std::nullopt;
-    } catch (const EncodingError& error) {
-      fail(error.what());
-    } catch (const LimitError& error) {
-      throw LimitError(here() + ": " + error.what());
+    } catch (const Error&) {
+      std::rethrow_exception(with_place(here()));
     }
   }
 

@@ -25,12 +25,6 @@ void split_line(std::string_view line, Splitting how, std::string& scratch, Visi
     while (!line.empty()) {
       visit(take_word(line));
     }
-  } else if (how == Splitting::cells) {
-    while (!line.empty()) {
-      const std::string_view cell = line.substr(0, line.find('\t'));
-      visit(cell);
-      line.remove_prefix(std::min(cell.size() + 1, line.size()));
-    }
   } else {
     for_each_name(line, visit);
   }

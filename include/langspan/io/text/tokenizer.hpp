@@ -8,6 +8,7 @@
 
 #include <langspan/core/detail/scan.hpp>
 #include <langspan/core/detail/simd.hpp>
+#include <langspan/io/bytes/byte_reader.hpp>
 #include <langspan/io/text/byte_vectors.hpp>
 #include <langspan/io/text/split_line.hpp>
 #include <langspan/io/text/word_cache.hpp>
@@ -23,7 +24,7 @@ class Tokenizer : public langspan::detail::Encoded {
   void run(Block& block, const Alphabet& known) {
     start(block, known);
     with_vectors([&]<std::size_t Bytes>(VectorBytes<Bytes>) {
-      if (block.splitting == Splitting::words || block.splitting == Splitting::cells) {
+      if (block.splitting == Splitting::words) {
         read_words<ByteVectors<(Bytes > 16)>>();
       } else {
         read_chars<ByteVectors<(Bytes > 16)>>();
@@ -127,13 +128,12 @@ class Tokenizer : public langspan::detail::Encoded {
 
   template <class Vectors>
   [[gnu::always_inline]] void read_words() {
-    const std::uint8_t highest_stop = block_->splitting == Splitting::words ? ' ' : ' ' - 1;
     for (std::size_t base = 0; base < text_.size(); base = std::max(base + window, cursor_.byte)) {
       const std::size_t size = std::min(window, text_.size() - base);
       std::uint32_t* last = stops_.data();
       for (std::size_t at = base; at < base + size; at += 64) {
-        last = list_bits(Vectors::within(text_.data() + at, 0, highest_stop),
-                         static_cast<std::uint32_t>(at), last);
+        last = list_bits(Vectors::within(text_.data() + at, 0, ' '), static_cast<std::uint32_t>(at),
+                         last);
       }
       for (const std::uint32_t* stop = stops_.data(); stop != last;) {
         stop = words_.holds_only_tiny_words() ? look_up_words<true>(stop, last)
@@ -208,10 +208,8 @@ class Tokenizer : public langspan::detail::Encoded {
       try {
         split_line(line, block_->splitting, scratch_,
                    [&](std::string_view name) { word_.push_back(take_name(name)); });
-      } catch (const InputError& error) {
-        throw InputError(here() + ": " + error.what());
-      } catch (const LimitError& error) {
-        throw LimitError(here() + ": " + error.what());
+      } catch (const Error&) {
+        std::rethrow_exception(with_place(block_->origin(cursor_.string + block_->skipped.size())));
       }
       // Normalising can make more symbols than there were bytes.
       symbols.resize(symbols.size() + word_.size() - std::min(word_.size(), line.size()));
@@ -219,10 +217,6 @@ class Tokenizer : public langspan::detail::Encoded {
       cursor_.symbol += word_.size();
     }
     end_line();
-  }
-
-  [[nodiscard]] std::string here() const {
-    return block_->origin(cursor_.string + block_->skipped.size());
   }
 
   /// Most text outside ASCII needs no normalising, which is far slower than this.
@@ -252,7 +246,7 @@ class Tokenizer : public langspan::detail::Encoded {
     }
   }
 
-  [[nodiscard]] bool splits_words() const { return block_->splitting >= Splitting::words; }
+  [[nodiscard]] bool splits_words() const { return block_->splitting == Splitting::words; }
 
   /// Whitespace that may have to be trimmed must stay unusual.
   [[nodiscard]] bool may_cache(char byte) const {
