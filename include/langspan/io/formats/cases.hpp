@@ -28,6 +28,12 @@ std::string_view bytes_of(const T& value) {
 }
 
 template <Plain T>
+void put_value(char*& out, const T& value) {
+  std::memcpy(out, &value, sizeof value);
+  out += sizeof value;
+}
+
+template <Plain T>
 T take_value(std::string_view& bytes) {
   T value;
   std::memcpy(&value, bytes.data(), sizeof value);

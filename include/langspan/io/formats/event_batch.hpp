@@ -27,6 +27,7 @@ struct EventBatch {
   };
   struct Time {
     TimeReadings readings;
+    /// Only if a message may quote it: if it is in doubt, or unlike the time before it.
     Slice text;
     std::size_t line = 0;
   };
@@ -57,16 +58,22 @@ class NameCleaner {
  public:
   /// Valid until the next call.
   std::string_view operator()(std::string_view raw) {
-    bool clean = !raw.ends_with(' ');
-    char before = ' ';
-    for (const char byte : raw) {
-      clean = clean && static_cast<signed char>(byte) > (before == ' ' ? ' ' : ' ' - 1);
-      before = byte;
-    }
+    const auto is_odd = [](char byte) { return static_cast<signed char>(byte) <= ' '; };
+    const bool clean = std::ranges::none_of(raw, is_odd) || has_single_spaces(raw);
     return clean ? raw : squeezed(normalized(raw, Spaces::unify, composed_), squeezed_);
   }
 
  private:
+  static bool has_single_spaces(std::string_view raw) {
+    bool single = !raw.ends_with(' ');
+    char before = ' ';
+    for (const char byte : raw) {
+      single = single && static_cast<signed char>(byte) >= (before == ' ' ? '!' : ' ');
+      before = byte;
+    }
+    return single;
+  }
+
   std::string composed_;
   std::string squeezed_;
 };
@@ -91,7 +98,9 @@ class EventKinds {
 
   /// A number may also be given out for a piece that is then read again, in another way.
   void mark_used(Symbol kind) {
-    used_.resize(std::max<std::size_t>(used_.size(), kind + std::size_t{1}));
+    if (kind >= used_.size()) {
+      used_.resize(kind + std::size_t{1});
+    }
     used_[kind] = 1;
   }
 
@@ -144,8 +153,14 @@ class TimeCells {
     TimeReader* reader = &first_;
     for (const std::size_t count : groups) {
       const std::string_view text = joined(cells.first(count));
-      batch.times.push_back({reader->read(text), batch.keep(text), line});
-      if (batch.times.back().readings.ways == 0) {
+      EventBatch::Time& time = batch.times.emplace_back();
+      reader->read(text, time.readings);
+      time.line = line;
+      if (batch.times.size() <= groups.size() || !time.readings.agree(time.readings.ways) ||
+          !time.readings.is_like(batch.times[batch.times.size() - 1 - groups.size()].readings)) {
+        time.text = batch.keep(text);
+      }
+      if (time.readings.ways == 0) {
         throw InputError("the time " + quote(trimmed(text)) + " cannot be read" +
                          (format_.empty() || reader != &first_
                               ? "; say how it is written with --time-format, as in '%d.%m.%Y %H:%M'"

@@ -61,6 +61,10 @@ struct TimeReadings {
     return at[static_cast<std::size_t>(std::countr_zero(some_ways))];
   }
 
+  [[nodiscard]] bool is_like(const TimeReadings& other) const {
+    return ways == other.ways && kind == other.kind;
+  }
+
   [[nodiscard]] bool agree(unsigned some_ways) const {
     for (unsigned rest = some_ways & (some_ways - 1); rest != 0; rest &= rest - 1) {
       if (first_of(rest) != first_of(some_ways)) {

@@ -85,7 +85,7 @@ class TableParser {
       times.read(time_cells_, row_line_, batch);
     }
     if (batch.runs.empty() || batch[batch.runs.back().id] != rows.cells[columns[0]]) {
-      batch.runs.push_back({.id = batch.keep(events_.cell(rows, columns[0]))});
+      batch.runs.emplace_back().id = batch.keep(events_.cell(rows, columns[0]));
     }
     ++batch.runs.back().events;
     batch.events.push_back(numbers_[*kind]);

@@ -71,7 +71,8 @@ class TableRows {
   /// Throws if the row lacks a cell that is needed. Returns false for a row without any.
   [[nodiscard]] bool require_cells() const {
     for (const std::size_t column : layout().columns) {
-      if (trimmed(cells[column]).empty()) {
+      const std::string_view cell = cells[column];
+      if ((cell.empty() || is_space(cell.front())) && trimmed(cell).empty()) {
         if (used() > 0) {
           throw empty_cell(column);
         }

@@ -9,6 +9,7 @@
 #include <langspan/io/formats/instant.hpp>
 #include <langspan/io/options.hpp>
 #include <langspan/io/text/block.hpp>
+#include <langspan/io/text/unicode.hpp>
 
 namespace langspan::io::detail {
 
@@ -26,10 +27,10 @@ class TimeColumn {
       : order_(settings.date_order), has_format_(!settings.time_format.empty()) {}
 
   /// The text must have a reading.
-  Stamp add(const TimeReadings& readings, std::string_view text, std::string_view file,
+  [[gnu::always_inline]] Stamp add(const TimeReadings& readings, std::string_view text, std::string_view file,
             std::size_t line) {
     if (readings.kind != kind_ || (readings.ways & open_ways_) != open_ways_) [[unlikely]] {
-      narrow(readings, place(file, line) + ": the time " + quote(trimmed(text)));
+      narrow(readings, text, file, line);
     }
     const Instant& instant = readings.first_of(open_ways_);
     if (readings.kind == TimeKind::yearless) {
@@ -99,12 +100,18 @@ class TimeColumn {
     std::string about{};
   };
 
+  static std::string about_time(std::string_view text, std::string_view file, std::size_t line) {
+    return place(file, line) + ": the time " + quote(trimmed(text));
+  }
+
   static std::size_t day_of(const Instant& instant) {
     return static_cast<std::size_t>(
         std::clamp<std::int64_t>(instant.whole / seconds_a_day, 0, days_a_year - 1));
   }
 
-  void narrow(const TimeReadings& readings, const std::string& about) {
+  [[gnu::noinline]] void narrow(const TimeReadings& readings, std::string_view text, std::string_view file,
+ std::size_t line) {
+    const std::string about = about_time(text, file, line);
     if (!kind_) {
       kind_ = readings.kind;
       first_ = about;
@@ -121,7 +128,7 @@ class TimeColumn {
     }
   }
 
-  std::uint64_t doubt_about(const TimeReadings& readings, std::string_view text,
+  [[gnu::noinline]] std::uint64_t doubt_about(const TimeReadings& readings, std::string_view text,
                             std::string_view file, std::size_t line) {
     Doubt doubt{.shifts = {}, .has_comma = text.find(',') != std::string_view::npos};
     for (unsigned ways = open_ways_; ways != 0; ways &= ways - 1) {
@@ -132,7 +139,7 @@ class TimeColumn {
                                           third.fraction, doubt.has_comma ? 1 : 0};
     const std::uint32_t id = doubt_ids_.intern(key);
     if (id == doubts_.size()) {
-      doubt.about = place(file, line) + ": the time " + quote(trimmed(text));
+      doubt.about = about_time(text, file, line);
       doubts_.push_back(doubt);
     }
     return shifts_.size() + id + 1;

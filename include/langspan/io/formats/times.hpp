@@ -3,6 +3,7 @@
 // Reading many times quickly. The date library takes microseconds, so it is asked once about what
 // stands around the clock, which all times of a day share, and the clock is added to its answer.
 
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -42,22 +43,34 @@ class TimeReader {
   }
 
   TimeReadings read(std::string_view text) {
-    if (TimeReadings number; !given_ && read_plain_number(text, number)) {
-      return number;
+    TimeReadings readings;
+    read(text, readings);
+    return readings;
+  }
+
+  void read(std::string_view text, TimeReadings& readings) {
+    Clock clock;
+    if (!take_clock(text, clock_at_, clock)) {
+      if (!given_ && read_plain_number(text, readings)) {
+        return;
+      }
+      clock = find_clock(text);
     }
-    const Clock clock = find_clock(text);
-    key_.assign(clock.before).append({'\n', clock.mark, clock.form}).append(clock.after);
-    const std::uint32_t id = keys_.find(key_);
-    const Day& day = id < days_.size() ? days_[id] : remember(examine(text, clock));
+    if (text.size() > longest_cached) {
+      readings = read_slowly(text);
+      return;
+    }
+    const Day& day = day_of(text, clock);
     if (!day.adds_up || (day.twelve_hours && (clock.hour == 0 || clock.hour > 12))) {
-      return read_slowly(text);
+      readings = read_slowly(text);
+      return;
     }
     const std::int64_t hour = day.twelve_hours ? clock.hour % 12 : clock.hour;
-    TimeReadings readings = day.midnight;
-    for (Instant& instant : readings.at) {
-      instant = instant + Instant{hour * 3600 + clock.seconds, clock.fraction};
-    }
-    return readings;
+    const Instant since{hour * 3600 + clock.seconds, clock.fraction};
+    const auto& [first, second, third] = day.midnight.at;
+    readings = {.at = {first + since, second + since, third + since},
+                .ways = day.midnight.ways,
+                .kind = day.midnight.kind};
   }
 
   /// The time at the front of a line of a log, if there is one and it can be read in one way.
@@ -76,10 +89,13 @@ class TimeReader {
   }
 
  private:
-  /// What looks like the clock in a text. If `mark` is 0 there is none, and `before` is all.
+  static constexpr std::size_t date_size = 10;
+  static constexpr std::size_t longest_cached = 56;
+
+  /// What looks like the clock in a text. If `mark` is 0 there is none.
   struct Clock {
-    std::string_view before;
-    std::string_view after{};
+    std::size_t start = 0;
+    std::size_t end = 0;
     /// Between hours and minutes.
     char mark = 0;
     /// 'm' if it ends with the minutes, 's' with the seconds, or else the mark of the fraction.
@@ -105,6 +121,7 @@ class TimeReader {
       return false;
     }
     const Instant number{value_of(whole), fraction_of(fraction)};
+    readings = {};
     readings.add(TimeReadings::decimal_point | (point ? 0 : TimeReadings::decimal_comma), number);
     if (point && fraction.size() == 3 && whole.size() <= 3 && whole[0] != '0') {
       readings.add(TimeReadings::decimal_comma, {1000 * number.whole + value_of(fraction)});
@@ -112,34 +129,82 @@ class TimeReader {
     return true;
   }
 
-  static Clock find_clock(std::string_view text) {
-    constexpr std::size_t date_size = 10;
-    const char mark = text.find(':') == std::string_view::npos ? '.' : ':';
-    const auto digit = [&](std::size_t at) { return at < text.size() && is_digit(text[at]); };
-    const auto sixtieths = [&](std::size_t at) {
-      return digit(at + 1) && digit(at + 2) && !digit(at + 3) && text[at] == mark &&
-             text[at + 1] < '6';
-    };
-    for (std::size_t at = text.find(mark, mark == '.' ? date_size : 0); at < text.size();
-         at = text.find(mark, at + 1)) {
-      const std::size_t start = digit(at - 2) ? at - 2 : at - 1;
-      if (!digit(at - 1) || digit(start - 1) || !sixtieths(at)) {
-        continue;
-      }
-      Clock clock{.before = text.substr(0, start),
-                  .after = text.substr(at + 3),
-                  .mark = mark,
-                  .hour = value_of(text.substr(start, at - start)),
-                  .seconds = 60 * value_of(text.substr(at + 1, 2))};
-      if (sixtieths(at + 3)) {
-        clock.seconds += value_of(text.substr(at + 4, 2));
-        const std::string_view rest = clock.after = text.substr(at + 6);
-        clock.fraction = take_fraction(clock.after);
-        clock.form = clock.after.size() < rest.size() ? rest.front() : 's';
-      }
-      return clock.hour < 24 ? clock : Clock{.before = text};
+  /// Whether a clock has the mark after its hours at that place.
+  static bool take_clock(std::string_view text, std::size_t at, Clock& clock) {
+    const auto digit = [&](std::size_t i) { return i < text.size() && is_digit(text[i]); };
+    if (!digit(at - 1) || !digit(at + 1) || (text[at] != ':' && (text[at] != '.' || at < date_size))) {
+      return false;
     }
-    return {.before = text};
+    const auto sixtieths = [&](std::size_t i) {
+      return digit(i + 2) && is_digit(text[i + 1]) && text[i + 1] < '6' && text[i] == text[at] &&
+             !digit(i + 3);
+    };
+    const auto pair = [&](std::size_t i) { return 10 * (text[i] - '0') + (text[i + 1] - '0'); };
+    const std::size_t start = digit(at - 2) ? at - 2 : at - 1;
+    const int hour = start + 2 == at ? pair(start) : text[start] - '0';
+    if (hour > 23 || digit(start - 1) || !sixtieths(at)) {
+      return false;
+    }
+    clock = {.start = start, .end = at + 3, .mark = text[at], .hour = hour};
+    clock.seconds = std::int64_t{60} * pair(at + 1);
+    if (sixtieths(at + 3)) {
+      std::string_view rest = text.substr(at + 6);
+      clock.seconds += pair(at + 4);
+      clock.fraction = take_fraction(rest);
+      clock.end = text.size() - rest.size();
+      clock.form = clock.end > at + 6 ? text[at + 6] : 's';
+    }
+    return true;
+  }
+
+  Clock find_clock(std::string_view text) {
+    const char mark = text.find(':') == std::string_view::npos ? '.' : ':';
+    Clock clock;
+    for (std::size_t at = text.find(mark); at < text.size(); at = text.find(mark, at + 1)) {
+      if (take_clock(text, at, clock)) {
+        clock_at_ = at;
+        break;
+      }
+    }
+    return clock;
+  }
+
+  /// Eight bytes from that place on, or the last eight, or all.
+  static std::uint64_t word_at(std::string_view text, std::size_t at) {
+    std::uint64_t word = 0;
+    if (text.size() >= sizeof word) {
+      std::memcpy(&word, text.data() + std::min(at, text.size() - sizeof word), sizeof word);
+    } else {
+      std::memcpy(&word, text.data(), text.size());
+    }
+    return word;
+  }
+
+  /// The key is the text with its clock blanked, after the place and form of the clock.
+  const Day& day_of(std::string_view text, const Clock& clock) {
+    constexpr std::size_t most_days = std::size_t{1} << 16U;
+    if (clock.start != blanked_.first || clock.end != blanked_.second) {
+      blanked_ = {clock.start, clock.end};
+      mask_.fill('\xff');
+      std::fill(mask_.data() + clock.start, mask_.data() + clock.end, 0);
+    }
+    std::size_t size = 0;
+    key_[size++] = (text.size() << 32U) + (clock.start << 24U) + (clock.end << 16U) +
+                  static_cast<std::size_t>(clock.mark * 256 + clock.form);
+    for (std::size_t at = 0; at < text.size(); at += 8) {
+      key_[size++] = word_at(text, at) & word_at({mask_.data(), text.size()}, at);
+    }
+    const auto used = std::span(key_).first(size);
+    if (const std::uint32_t id = keys_.find(used); id < days_.size()) {
+      return days_[id];
+    }
+    const Day day = examine(text, clock);
+    if (days_.size() == most_days) {
+      days_.clear();
+      keys_ = {};
+    }
+    keys_.intern(used);
+    return days_.emplace_back(day);
   }
 
   /// Tries other clocks in the text, to see whether the formats take that place for the clock.
@@ -149,7 +214,7 @@ class TimeReader {
       hour.append(1, clock.mark).append(minute);
       hour += clock.form == 'm' ? "" : clock.mark + std::string(second);
       hour += clock.form == 'm' || clock.form == 's' ? "" : clock.form + std::string(fraction);
-      return read_slowly(std::string(clock.before).append(hour).append(clock.after));
+      return read_slowly(std::string(text).replace(clock.start, clock.end - clock.start, hour));
     };
     if (clock.mark == 0) {
       return {.midnight = read_slowly(text)};
@@ -167,16 +232,6 @@ class TimeReader {
       instant.whole -= 3600;
     }
     return day;
-  }
-
-  const Day& remember(const Day& day) {
-    constexpr std::size_t most_days = std::size_t{1} << 16U;
-    if (days_.size() == most_days) {
-      days_.clear();
-      keys_ = {};
-    }
-    keys_.intern(key_);
-    return days_.emplace_back(day);
   }
 
   static std::string_view first_words(std::string_view line, std::size_t count) {
@@ -208,8 +263,12 @@ class TimeReader {
 
   std::optional<GivenTimeFormat> given_;
   std::optional<DateOrder> order_;
-  std::string key_;
-  Interner<char> keys_;
+  /// Where the last clock was found.
+  std::size_t clock_at_ = 0;
+  std::pair<std::size_t, std::size_t> blanked_{1, 0};
+  std::array<char, longest_cached> mask_{};
+  std::array<std::uint64_t, 1 + longest_cached / 8> key_{};
+  Interner<std::uint64_t> keys_;
   std::vector<Day> days_;
   std::size_t words_ = 0;
 };
