@@ -1,15 +1,19 @@
 // langspan-mpi: `learn` and `check`, with a consecutive share of the files on each rank.
 
-#include <iostream>
-
 #include <langspan/io/bytes/spool.hpp>
-#include <langspan/io/verdict_rows.hpp>
 
-#include "../cli.hpp"
+#include "../check.hpp"
 #include "world.hpp"
 
 namespace langspan::cli {
 namespace {
+
+void keep_to_thread_level(const World& world) {
+  if (!world.allows_threads()) {
+    say("this MPI library does not allow threads, so each rank uses one core");
+    set_thread_count(1);
+  }
+}
 
 Team join_team(World& world, const Arguments& arguments) {
   const auto neighbours = static_cast<unsigned>(World::ranks_on_this_machine());
@@ -42,6 +46,7 @@ std::optional<io::SavedModel> learn_and_merge(World& world, const Method& method
 }
 
 int learn_on_ranks(World& world, const Arguments& arguments) {
+  keep_to_thread_level(world);
   Training training{.arguments = arguments};
   const Method& method = chosen_method(training);
   if (world.rank() == 0) {
@@ -68,20 +73,20 @@ int learn_on_ranks(World& world, const Arguments& arguments) {
 }
 
 /// The first rank writes its rows at once. The others keep theirs until it asks, rank by rank.
-Totals write_rows_in_order(World& world, const Model& model, const Source& strings) {
+Totals write_rows_in_order(World& world, const Model& model, const Source& strings,
+                           const Arguments& arguments) {
   if (world.rank() == 0) {
-    const auto write = [](std::string_view rows) { std::cout << rows; };
-    const Totals totals = io::write_verdicts(model, strings, write);
+    const Totals totals = check_as_asked(model, strings, arguments, write_at_once);
     for (int rank = 1; rank < world.size(); ++rank) {
       for (std::string rows; !(rows = World::receive(rank)).empty();) {
-        write(rows);
+        write_at_once(rows);
       }
     }
     return totals;
   }
   io::detail::Spool kept("the rows of this rank");
   const Totals totals =
-      io::write_verdicts(model, strings, [&](std::string_view rows) { kept.append(rows); });
+      check_as_asked(model, strings, arguments, [&](std::string_view rows) { kept.append(rows); });
   std::string piece(std::size_t{1} << 20U, '\0');
   for (std::size_t sent = 0, size = 1; size > 0; sent += size) {
     size = kept.read_at(sent, piece);
@@ -91,14 +96,14 @@ Totals write_rows_in_order(World& world, const Model& model, const Source& strin
 }
 
 int check_on_ranks(World& world, const Arguments& arguments) {
+  keep_to_thread_level(world);
   const io::SavedModel saved = load_model(arguments);
   io::InputOptions options = read_input_options(arguments);
   options.share = join_team(world, arguments).share;
   const Input input = open_input(arguments.list("FILE"), options, saved.input, saved.names);
   Totals whole;
-  for (const Totals& part : world.gather(
-           arguments.has("--quiet") ? check(saved.model, *input.strings)
-                                    : write_rows_in_order(world, saved.model, *input.strings))) {
+  for (const Totals& part :
+       world.gather(write_rows_in_order(world, saved.model, *input.strings, arguments))) {
     whole.accepted += part.accepted;
     whole.rejected += part.rejected;
   }

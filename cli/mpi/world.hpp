@@ -20,6 +20,7 @@ class World {
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_size(MPI_COMM_WORLD, &size_);
+    allows_threads_ = provided >= MPI_THREAD_SERIALIZED;
   }
   World(const World&) = delete;
   World& operator=(const World&) = delete;
@@ -27,6 +28,8 @@ class World {
 
   [[nodiscard]] int rank() const { return rank_; }
   [[nodiscard]] int size() const { return size_; }
+  /// Whether other threads than the first may make calls, one at a time.
+  [[nodiscard]] bool allows_threads() const { return allows_threads_; }
   /// What this rank has contributed to exchanges.
   [[nodiscard]] std::uint64_t bytes_sent() const { return bytes_sent_; }
 
@@ -86,6 +89,7 @@ class World {
 
   int rank_ = 0;
   int size_ = 1;
+  bool allows_threads_ = false;
   std::uint64_t bytes_sent_ = 0;
 };
 

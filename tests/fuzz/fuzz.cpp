@@ -42,7 +42,7 @@ void use(const Language& language) {
 }
 
 void fuzz_model(std::string_view text) {
-  const io::SavedModel saved = io::decode_model(text, io::codecs());
+  const io::SavedModel saved = io::decode_model(io::with_new_checksum(text), io::codecs());
   use(saved.model);
   std::ostringstream out;
   io::show(saved.model, "json", out);

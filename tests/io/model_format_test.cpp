@@ -89,6 +89,43 @@ TEST_CASE("a damaged model is refused with the cause") {
   CHECK_THROWS_AS(decode_with("[0,1]", std::string(20'000, '[')), LimitError);
 }
 
+TEST_CASE("the checksum notices a changed value, and no change of spelling") {
+  const std::string text = word_list_file();
+  const auto decode = [](const std::string& file) {
+    return io::decode_model(file, word_list_codecs());
+  };
+  CHECK(decode(io::Json::parse(text).dump(3, '\t', true)).model.accepts("é"));
+  for (const auto& [old, changed] : {std::pair<std::string, std::string>{"[0,1]", "[1,0]"},
+                                     {"\"b\"", "\"c\""},
+                                     {"true", "false"},
+                                     {"\"version\": 2", "\"version\": 1"},
+                                     {"checksum", "other"}}) {
+    const std::string edited = std::string(text).replace(text.find(old), old.size(), changed);
+    CHECK_THROWS_WITH(decode(edited), mentions("checksum"));
+    CHECK_NOTHROW(decode(io::with_new_checksum(edited)));
+  }
+  const auto sum_of = [](const std::string& number) {
+    const std::string file = R"({"format":"langspan","version":2,"x":)" + number + '}';
+    return io::Json::parse(io::with_new_checksum(file))["checksum"].get<std::string>();
+  };
+  CHECK(sum_of("-100.0") == sum_of("-100"));
+  CHECK(sum_of("2.5e-1") == sum_of("0.25"));
+  CHECK(sum_of("0.25") != sum_of("0.25000000000000006"));
+}
+
+TEST_CASE("every input setting is saved") {
+  const io::InputSettings input{.columns = io::Columns{"a", "b", "c", {"d"}},
+                                .date_order = io::DateOrder::mdy,
+                                .transition = "complete",
+                                .attributes = io::Columns{.event = "e"},
+                                .time_format = "%F",
+                                .format = io::Format::file,
+                                .whole_words = true,
+                                .log = io::LogSettings{.window = 0.5, .templates = {"x <*>"}}};
+  const std::string text = io::encode_model({WordList(), input}, word_list_codecs());
+  CHECK(io::decode_model(text, word_list_codecs()).input == input);
+}
+
 TEST_CASE("no truncated model loads") {
   const std::string text = word_list_file();
   for (std::size_t size = 0; size + 1 < text.size(); ++size) {

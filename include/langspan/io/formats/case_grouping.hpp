@@ -36,22 +36,23 @@ class CaseGrouping {
           run.id.size > 0 ? batch[run.id] : unnamed = place(file, lines_before + run.line);
       Bucket& bucket = buckets_[bucket_of(id)];
       char* out = bucket.room_for(sizeof(CaseHead) + id.size() +
-                                run.events * (sizeof(Symbol) + columns_.size() * longest_stamp));
+                                  run.events * (sizeof(Symbol) + columns_.size() * longest_stamp));
       put_value(out, CaseHead{.row = rows_,
-                            .id_size = static_cast<std::uint32_t>(id.size()),
-                            .events = static_cast<std::uint32_t>(run.events)});
+                              .id_size = static_cast<std::uint32_t>(id.size()),
+                              .events = static_cast<std::uint32_t>(run.events)});
       out += id.copy(out, id.size());
       for (const Symbol* const end = event + run.events; event != end; ++event) {
         kinds_->mark_used(*event);
         put_value(out, *event);
         for (TimeColumn& column : columns_) {
           put_stamp(out,
-              column.add(time->readings, batch[time->text], file, lines_before + time->line));
+                    column.add(time->readings, batch[time->text], file, lines_before + time->line));
           ++time;
         }
       }
       bucket.size = static_cast<std::size_t>(out - bucket.latest.data());
-      __builtin_prefetch(bucket.latest.data() + std::min(bucket.size + 64, bucket.latest.size()), 1);
+      __builtin_prefetch(bucket.latest.data() + std::min(bucket.size + 64, bucket.latest.size()),
+                         1);
       rows_ += std::max<std::size_t>(run.events, 1);
       if (bucket.size >= Bucket::usual_size) {
         flush(bucket);

@@ -27,8 +27,8 @@ class TimeColumn {
       : order_(settings.date_order), has_format_(!settings.time_format.empty()) {}
 
   /// The text must have a reading.
-  [[gnu::always_inline]] Stamp add(const TimeReadings& readings, std::string_view text, std::string_view file,
-            std::size_t line) {
+  [[gnu::always_inline]] Stamp add(const TimeReadings& readings, std::string_view text,
+                                   std::string_view file, std::size_t line) {
     if (readings.kind != kind_ || (readings.ways & open_ways_) != open_ways_) [[unlikely]] {
       narrow(readings, text, file, line);
     }
@@ -109,8 +109,8 @@ class TimeColumn {
         std::clamp<std::int64_t>(instant.whole / seconds_a_day, 0, days_a_year - 1));
   }
 
-  [[gnu::noinline]] void narrow(const TimeReadings& readings, std::string_view text, std::string_view file,
- std::size_t line) {
+  [[gnu::noinline]] void narrow(const TimeReadings& readings, std::string_view text,
+                                std::string_view file, std::size_t line) {
     const std::string about = about_time(text, file, line);
     if (!kind_) {
       kind_ = readings.kind;
@@ -129,7 +129,7 @@ class TimeColumn {
   }
 
   [[gnu::noinline]] std::uint64_t doubt_about(const TimeReadings& readings, std::string_view text,
-                            std::string_view file, std::size_t line) {
+                                              std::string_view file, std::size_t line) {
     Doubt doubt{.shifts = {}, .has_comma = text.find(',') != std::string_view::npos};
     for (unsigned ways = open_ways_; ways != 0; ways &= ways - 1) {
       doubt.shifts.add(ways & -ways, readings.first_of(ways) - readings.first_of(open_ways_));

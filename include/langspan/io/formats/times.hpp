@@ -132,7 +132,8 @@ class TimeReader {
   /// Whether a clock has the mark after its hours at that place.
   static bool take_clock(std::string_view text, std::size_t at, Clock& clock) {
     const auto digit = [&](std::size_t i) { return i < text.size() && is_digit(text[i]); };
-    if (!digit(at - 1) || !digit(at + 1) || (text[at] != ':' && (text[at] != '.' || at < date_size))) {
+    if (!digit(at - 1) || !digit(at + 1) ||
+        (text[at] != ':' && (text[at] != '.' || at < date_size))) {
       return false;
     }
     const auto sixtieths = [&](std::size_t i) {
@@ -190,7 +191,7 @@ class TimeReader {
     }
     std::size_t size = 0;
     key_[size++] = (text.size() << 32U) + (clock.start << 24U) + (clock.end << 16U) +
-                  static_cast<std::size_t>(clock.mark * 256 + clock.form);
+                   static_cast<std::size_t>(clock.mark * 256 + clock.form);
     for (std::size_t at = 0; at < text.size(); at += 8) {
       key_[size++] = word_at(text, at) & word_at({mask_.data(), text.size()}, at);
     }
