@@ -5,6 +5,8 @@
 
 #include <langspan/baselines/hmm.hpp>
 #include <langspan/baselines/pcfg.hpp>
+#include <langspan/combination/combination.hpp>
+#include <langspan/combination/substitution.hpp>
 #include <langspan/grammars.hpp>
 #include <langspan/hulls/bounds.hpp>
 #include <langspan/hulls/lattice.hpp>

@@ -8,7 +8,8 @@ namespace langspan {
 Plane join(const Plane& first, const Plane& second);
 
 /// The plane that accepts the strings that both accept. It has equations but no basis strings,
-/// since the vectors that span it need not belong to any string.
+/// since the vectors that span it need not belong to any string. If the maps or shapes differ, it
+/// is an affine plane of the sum of the maps.
 Plane intersect(const Plane& first, const Plane& second);
 
 }  // namespace langspan

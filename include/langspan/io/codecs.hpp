@@ -12,6 +12,7 @@ namespace langspan::io {
 namespace detail {
 
 std::vector<Codec> hull_codecs();
+std::vector<Codec> combination_codecs();
 std::vector<Codec> selection_codecs();
 std::vector<Codec> grammar_codecs();
 
@@ -21,8 +22,8 @@ std::vector<Codec> grammar_codecs();
 inline std::vector<Codec>& codecs() {
   static std::vector<Codec> all = [] {
     std::vector<Codec> built_in;
-    for (const auto list :
-         {detail::hull_codecs, detail::selection_codecs, detail::grammar_codecs}) {
+    for (const auto list : {detail::hull_codecs, detail::combination_codecs,
+                            detail::selection_codecs, detail::grammar_codecs}) {
       std::ranges::move(list(), std::back_inserter(built_in));
     }
     return built_in;
@@ -42,6 +43,7 @@ inline Model load_nested(const Field& saved, Alphabet alphabet) {
 }  // namespace langspan::io
 
 #ifndef LANGSPAN_COMPILED
+#include <langspan/io/codecs/combination_codecs_impl.hpp>
 #include <langspan/io/codecs/grammar_codecs_impl.hpp>
 #include <langspan/io/codecs/hull_codecs_impl.hpp>
 #include <langspan/io/codecs/selection_codecs_impl.hpp>

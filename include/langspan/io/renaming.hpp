@@ -41,7 +41,11 @@ class Renaming {
   }
 
   [[nodiscard]] const Names& names() const { return names_; }
-  [[nodiscard]] Alphabet readable(const Alphabet& ids) const { return apply(names_, ids); }
+  [[nodiscard]] Alphabet readable(const Alphabet& ids) const {
+    Alphabet names = apply(names_, ids);
+    names.stand_for(ids);
+    return names;
+  }
   [[nodiscard]] Alphabet original(const Alphabet& names) const { return apply(ids_, names); }
 
  private:

@@ -1,93 +1,64 @@
 #pragma once
 
-// Any feature map, applied to a part of the string. Sums of these let one plane, lattice or set of
-// bounds relate different parts. Such maps have no kernel name, and so cannot be saved.
+// Any feature map, applied to a view of the string. Sums of these let one hull relate different
+// parts. If the map has a kernel name, so has the result, and a model that uses it can be saved.
 
-#include <algorithm>
-#include <functional>
-#include <memory>
+#include <cstddef>
 #include <string>
-#include <utility>
+#include <string_view>
 #include <vector>
 
 #include <langspan/maps/feature_map.hpp>
+#include <langspan/views/own_view.hpp>
 
 namespace langspan {
 
-namespace detail {
+inline constexpr Limit view_parts_limit{
+    .what = "parts or classes of a view", .most = 1000, .advice = "use fewer"};
 
-/// Whether a view keeps a position. It is told how many of its markers come earlier, too.
-using PositionFilter = std::function<bool(std::size_t position, std::size_t length,
-                                          std::size_t markers_before, bool is_marker)>;
-
-struct ViewedPart {
-  std::shared_ptr<const AnyFeatureMap::Part> inner;
-  std::vector<std::string> markers;
-  PositionFilter keeps;
-  std::string suffix;
-
-  void features(const Text& text, FeatureVector& out) const {
-    Word kept;
-    for (std::size_t at = 0, before = 0; at < text.size(); ++at) {
-      const bool is_marker = std::ranges::find(markers, text.name(at)) != markers.end();
-      if (keeps(at, text.size(), before, is_marker)) {
-        kept.push_back(text[at]);
-      }
-      before += is_marker ? 1 : 0;
-    }
-    inner->features({kept, text.alphabet()}, out);
-  }
-
-  [[nodiscard]] std::string label(std::span<const std::string> names, std::uint32_t tag) const {
-    return inner->label(names, tag) + suffix;
-  }
-};
-
-inline AnyFeatureMap viewed(const AnyFeatureMap& map, ViewedPart view) {
-  view.inner = map.parts()[0];
-  AnyFeatureMap sum(view);
-  for (std::size_t part = 1; part < map.parts().size(); ++part) {
-    view.inner = map.parts()[part];
-    sum += view;
-  }
-  return sum;
-}
-
-}  // namespace detail
+/// The map on each piece of the view, added up. Each part of the view has features of its own. In
+/// the view, symbol i is `symbols[i]`; if none are given, it sees the text's own numbers. Only a
+/// view from `define_view` has a kernel name.
+AnyFeatureMap on_view(const ViewPtr& view, const AnyFeatureMap& map,
+                      const std::vector<std::string>& symbols = {});
 
 /// The map on the string with all but these symbols erased.
-inline AnyFeatureMap on_tier(std::vector<std::string> symbols, const AnyFeatureMap& map) {
-  std::string suffix = "@{" + join_names(symbols, ",") + '}';
-  return detail::viewed(map, {.inner = {},
-                              .markers = std::move(symbols),
-                              .keeps = [](auto, auto, auto, bool listed) { return listed; },
-                              .suffix = std::move(suffix)});
-}
+AnyFeatureMap on_tier(const std::vector<std::string>& symbols, const AnyFeatureMap& map);
 
 /// The map on one of the segments between markers, counted from 0. It may be empty.
-inline AnyFeatureMap on_segment(std::vector<std::string> markers, std::size_t index,
-                                const AnyFeatureMap& map) {
-  const auto keeps = [index](auto, auto, std::size_t before, bool is_marker) {
-    return before == index && !is_marker;
-  };
-  return detail::viewed(map, {.inner = {},
-                              .markers = std::move(markers),
-                              .keeps = keeps,
-                              .suffix = '@' + std::to_string(index + 1)});
-}
+AnyFeatureMap on_segment(const std::vector<std::string>& markers, std::size_t index,
+                         const AnyFeatureMap& map);
 
 /// The map on the first half (0) or the second (1). The middle of an odd string is in neither.
-inline AnyFeatureMap on_half(std::size_t index, const AnyFeatureMap& map) {
-  if (index > 1) {
-    throw InputError("a string has halves 0 and 1");
-  }
-  const auto keeps = [index](std::size_t at, std::size_t length, auto, auto) {
-    return (index == 0 ? at : length - 1 - at) < length / 2;
-  };
-  return detail::viewed(map, {.inner = {},
-                              .markers = {},
-                              .keeps = keeps,
-                              .suffix = '@' + std::to_string(index + 1) + "/2"});
-}
+AnyFeatureMap on_half(std::size_t index, const AnyFeatureMap& map);
+
+/// The map on one of so many parts, counted from 0, whose lengths differ by at most 1.
+AnyFeatureMap on_part(std::size_t parts, std::size_t index, const AnyFeatureMap& map);
+
+/// The map on the symbols at the places `first`, `first + step` and so on, counted from 0.
+AnyFeatureMap on_every(std::size_t step, std::size_t first, const AnyFeatureMap& map);
+
+/// The map on each bracket, ends included, and on the top level, added up. In each of these, a
+/// nested bracket shows only its two ends.
+AnyFeatureMap on_inside(const std::vector<std::string>& opens,
+                        const std::vector<std::string>& closes, const AnyFeatureMap& map);
+
+struct NamedClass {
+  std::string name;
+  std::vector<std::string> members;
+};
+
+/// The map on the string with each member of a class replaced by the class. Other symbols stay. A
+/// hull then accepts a member that no example has, like any other.
+AnyFeatureMap on_classes(const std::vector<NamedClass>& classes, const AnyFeatureMap& map);
+
+namespace detail {
+/// Reads "V=a,e;C=p,t".
+std::vector<NamedClass> parse_classes(std::string_view text);
+}  // namespace detail
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/views/detail/views_impl.hpp>
+#endif

@@ -2,11 +2,19 @@
 
 #include <langspan/core/config.hpp>
 #include <langspan/hulls/detail/plane_geometry.hpp>
+#include <langspan/hulls/detail/plane_product.hpp>
 #include <langspan/hulls/plane_operations.hpp>
 
 namespace langspan {
 
 namespace detail {
+
+/// Maps that have no name cannot be told apart, and are taken to differ.
+inline bool in_same_space(const PlaneDefinition& a, const PlaneDefinition& b) {
+  const std::string name = a.map.kernel_name();
+  return a.shape == b.shape &&
+         (name.empty() ? a.map.parts() == b.map.parts() : name == b.map.kernel_name());
+}
 
 inline void require_same_space(const PlaneDefinition& a, const PlaneDefinition& b) {
   if (a.map.kernel_name() != b.map.kernel_name() || a.map.parts().size() != b.map.parts().size()) {
@@ -58,7 +66,9 @@ LANGSPAN_INLINE Plane join(const Plane& first, const Plane& second) {
 
 LANGSPAN_INLINE Plane intersect(const Plane& first, const Plane& second) {
   const PlaneDefinition& a = first.definition();
-  detail::require_same_space(a, second.definition());
+  if (!detail::in_same_space(a, second.definition())) {
+    return detail::product_plane(first, second);
+  }
   Alphabet shared(a.alphabet.tokens());
   for (Symbol symbol = 0; symbol < a.alphabet.size(); ++symbol) {
     if (second.alphabet().find(a.alphabet.name(symbol)) != no_symbol) {

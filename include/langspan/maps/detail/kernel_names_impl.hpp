@@ -6,6 +6,7 @@
 #include <langspan/core/config.hpp>
 #include <langspan/maps/detail/name_syntax.hpp>
 #include <langspan/maps/kernel_names.hpp>
+#include <langspan/views/views.hpp>
 
 namespace langspan {
 
@@ -44,6 +45,18 @@ inline std::vector<MapSpelling> built_in_spellings() {
   using In = const MapArguments&;
   using Map = AnyFeatureMap;
   return {
+      {"tier:SYMBOLS(MAP)", [](In in) { return on_tier(in.names(0), in.inner()); }},
+      {"segment:MARKERS:I(MAP)",
+       [](In in) { return on_segment(in.names(0), in.count(1), in.inner()); }},
+      {"half:I(MAP)", [](In in) { return on_half(in.count(0), in.inner()); }},
+      {"part:N:I(MAP)", [](In in) { return on_part(in.count(0), in.count(1), in.inner()); }},
+      {"every:N:I(MAP)", [](In in) { return on_every(in.count(0), in.count(1), in.inner()); }},
+      {"inside:OPENS:CLOSES(MAP)",
+       [](In in) { return on_inside(in.names(0), in.names(1), in.inner()); }},
+      {"classes:CLASSES(MAP)",
+       [](In in) { return on_classes(parse_classes(in.fields[0]), in.inner()); }},
+      {"view:NAME(MAP)",
+       [](In in) { return on_view(own_view(undisplayed(in.fields[0])), in.inner()); }},
       {"parikh", [](In) -> Map { return Parikh{}; }},
       {"subsequence:K", [](In in) -> Map { return Subsequence(in.count(0)); }},
       {"gap-weighted:K:LAMBDA",

@@ -1,0 +1,5 @@
+#include <langspan/combination/detail/combination_impl.hpp>
+#include <langspan/combination/detail/substitution_impl.hpp>
+#include <langspan/hulls/detail/bounds_impl.hpp>
+#include <langspan/hulls/detail/lattice_impl.hpp>
+#include <langspan/views/detail/views_impl.hpp>

@@ -1,0 +1,1 @@
+#include <langspan/io/codecs/combination_codecs_impl.hpp>
