@@ -141,7 +141,8 @@ const Registered<Command> learn_command(
                   "langspan learn log.csv --case order --event step --time when -o orders.json"},
      .options = {{"FILE", "", "Examples; - is standard input", true, true},
                  {"-o,--output", "MODEL", "Where to save the model", true},
-                 {"--method", "M", "See below (default: auto, or span if --kernel is given)"}},
+                 {"--method", "M",
+                  "See below (default: auto; span with --kernel; congruential with an oracle)"}},
      .reads_strings = true,
      .run = run_learn});
 
@@ -186,7 +187,11 @@ const Registered<Command> eval_command(
 
 const Method& chosen_method(Training& training) {
   const Arguments& arguments = training.arguments;
-  const std::string typed = arguments.text("--method", arguments.has("--kernel") ? "span" : "auto");
+  const bool oracle =
+      arguments.has("--oracle") || arguments.has("--oracle-lines") || training.oracle;
+  const std::string typed = arguments.text("--method", oracle                      ? "congruential"
+                                                       : arguments.has("--kernel") ? "span"
+                                                                                   : "auto");
   const Method& method = find_method(typed);
   require_own_options(method, arguments);
   training.parameters = parameters_of(typed, method);
@@ -216,11 +221,7 @@ Totals check_as_asked(const Model& model, const Source& strings, const Arguments
   return check(model, strings, {}, ending);
 }
 
-void write_at_once(std::string_view rows) {
-  if (!(std::cout << rows << std::flush)) {
-    throw Error("standard output: cannot write: " + std::generic_category().message(errno));
-  }
-}
+void write_at_once(std::string_view rows) { std::cout << rows << std::flush; }
 
 int report_totals(const Totals& totals, const Arguments& arguments) {
   if (arguments.has("--quiet")) {

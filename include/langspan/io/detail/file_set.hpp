@@ -10,6 +10,7 @@
 #include <langspan/io/detail/event_logs.hpp>
 #include <langspan/io/detail/input_plan.hpp>
 #include <langspan/io/detail/share.hpp>
+#include <langspan/io/logs/raw_log.hpp>
 #include <langspan/io/text/split_line.hpp>
 
 namespace langspan::io::detail {
@@ -87,7 +88,8 @@ class FileSet {
  private:
   void load(const InputOptions& options) {
     if (plan_.raw_logs) {
-      throw InputError("raw logs are not supported by this build");
+      raw_log_ = read_raw_logs(files(), plan_.settings, options);
+      return;
     }
     if (plan_.has_cases()) {
       event_logs_ = EventLogs(plan_, options);

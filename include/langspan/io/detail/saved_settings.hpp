@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <langspan/io/field.hpp>
+#include <langspan/io/logs/raw_log.hpp>
 #include <langspan/io/options.hpp>
 
 namespace langspan::io::detail {
@@ -49,7 +50,8 @@ inline Json save_settings(const InputSettings& input) {
   if (input.log) {
     saved["log"] = {{"case_pattern", input.log->case_pattern},
                     {"window", input.log->window},
-                    {"templates", input.log->templates}};
+                    {"templates", input.log->templates},
+                    {"stamped", input.log->stamped}};
   }
   return saved;
 }
@@ -96,7 +98,8 @@ inline InputSettings load_settings(const Field& saved) {
     log.require(log["window"].real() >= 0, "has a negative window");
     input.log = {.case_pattern = log["case_pattern"].text(),
                  .window = log["window"].real(),
-                 .templates = load_texts(log["templates"])};
+                 .templates = load_texts(log["templates"]),
+                 .stamped = log["stamped"].flag()};
   }
   return input;
 }
@@ -122,7 +125,7 @@ inline InputSettings merged_settings(InputSettings first, const InputSettings& s
   require(first.log.has_value() == second.log.has_value(),
           "only one of the models was learned from raw logs");
   if (first.log && second.log) {
-    first.log->absorb(*second.log);
+    merge_log_settings(*first.log, *second.log);
   }
   const auto fill = [](auto& own, const auto& other) {
     if (own == std::remove_cvref_t<decltype(own)>{}) {

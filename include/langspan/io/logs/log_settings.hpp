@@ -1,10 +1,7 @@
 #pragma once
 
-#include <algorithm>
 #include <string>
 #include <vector>
-
-#include <langspan/core/error.hpp>
 
 namespace langspan::io {
 
@@ -16,20 +13,11 @@ struct LogSettings {
   double window = 0;
   /// The kinds of line, which are the events' names. They are learned if there are none.
   std::vector<std::string> templates{};
+  /// Whether a line without a time stamp continues the event before it. Otherwise an indented one
+  /// does. It is learned with the templates.
+  bool stamped = false;
 
   bool operator==(const LogSettings&) const = default;
-
-  /// Adds the templates of a log that was cut into cases in the same way.
-  void absorb(const LogSettings& other) {
-    if (case_pattern != other.case_pattern || window != other.window) {
-      throw InputError("the models were learned with different --case-pattern or --window");
-    }
-    for (const std::string& text : other.templates) {
-      if (std::ranges::find(templates, text) == templates.end()) {
-        templates.push_back(text);
-      }
-    }
-  }
 };
 
 }  // namespace langspan::io

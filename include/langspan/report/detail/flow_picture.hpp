@@ -38,13 +38,17 @@ class Flow {
   [[nodiscard]] Markup picture() const {
     const std::vector<std::size_t> rows = commonest_in_order();
     const auto y = [](std::size_t row) { return 16 + 24 * static_cast<double>(row); };
-    constexpr double spine = 100;
-    constexpr double margin = 176;
+    double labels = 0;
+    for (const std::size_t node : rows) {
+      labels = std::max(labels, width_of(name(node)) + 90);
+    }
+    // The arcs get the room that the names leave.
+    const double spine = std::clamp(std::min(0.55 * (1040 - labels), y(rows.size())), 100.0, 320.0);
+    const double margin = 1.7 * spine;
     const double most =
         std::log1p(static_cast<double>(std::ranges::max(nodes_, {}, &Node::count).count));
     Markup marks;
     Markup dots;
-    double width = 0;
     for (std::size_t from = 0; from < rows.size(); ++from) {
       for (std::size_t to = 0; to < rows.size(); ++to) {
         const Totals& step = steps_[rows[from] * nodes_.size() + rows[to]];
@@ -52,7 +56,8 @@ class Flow {
           continue;
         }
         const double reach = std::sqrt(std::abs(y(to) - y(from)) / y(rows.size()));
-        const double bulge = from == to ? spine + 24 : spine + (to > from ? -125 : 90) * reach;
+        const double bulge =
+            from == to ? spine + 24 : spine * (1 + (to > from ? -1.25 : 0.85) * reach);
         const double loop = from == to ? 13 : 0;
         const double weight = std::log1p(static_cast<double>(step.total())) / most;
         marks +=
@@ -64,15 +69,14 @@ class Flow {
       }
       const std::string label = name(rows[from]);
       const std::string count = grouped(nodes_[rows[from]].count);
-      width = std::max(width, margin + width_of(label + count) + 24);
       dots += markup(
-          R"(<circle class="state" cx="{}" cy="{}" r="4"/>)"
-          R"(<text class="leaf start" x="{}" y="{}">{} <tspan class="tick">{}</tspan></text>)",
-          spine, y(from), margin, y(from) + 4, label, count);
+          R"(<path class="grid" d="M{} {}H{}"/><circle class="state" cx="{}" cy="{}" r="4"/>)"
+          R"(<text class="leaf start" x="{}" y="{}">{} <tspan class="tick">× {}</tspan></text>)",
+          spine, y(from), margin - 6, spine, y(from), margin, y(from) + 4, label, count);
     }
     return markup(R"(<svg class="tree" width="{}" height="{}" role="img" )"
                   R"(aria-label="which event follows which">{}{}</svg>)",
-                  width, y(rows.size()) - 8, marks, dots);
+                  margin + labels, y(rows.size()) - 8, marks, dots);
   }
 
  private:

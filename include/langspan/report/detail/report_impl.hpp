@@ -55,13 +55,14 @@ LANGSPAN_INLINE void write_page(std::ostream& out, const Model& model, const Sou
   const std::vector<Names> accepted =
       findings.totals.accepted > 0 ? findings.accepted.strings() : own;
 
-  Markup body =
-      markup(R"({}<div class="pair">{}{}{}</div>)", summary(findings.totals),
-             score_section(findings), growth_section(subject),
+  Markup body = summary(findings.totals);
+  body += diagram_section(subject);
+  body +=
+      markup(R"(<div class="pair">{}{}{}</div>)", score_section(findings), growth_section(subject),
              projection_section(model, subject, findings.rejected.strings(), accepted, options));
   body += ranking_section(findings);
   body += flow_section(findings);
-  body += diagram_section(subject);
+
   body += learned_section(model, subject);
   body += rejection_section(findings);
   body += derivation_section(model, subject, options.show_accepted ? accepted : own);
