@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstring>
 #include <vector>
 
 #include <langspan/kernels/detail/columns.hpp>
@@ -9,96 +11,115 @@
 
 namespace langspan::detail {
 
-/// Finds the pairs of windows that agree at a set of places, without looking at the others. The
-/// rows' windows are chained by their symbols there, and the columns' windows follow the chains.
+/// Counts the pairs of windows that agree at a set of places, without looking at the others. The
+/// rows' windows are sorted into buckets by their symbols there, and each window of a column adds
+/// its bucket to that column's counts.
 class WindowIndex {
  public:
   static constexpr double most_codes = 0x1p24;
+  static constexpr std::size_t most_rows = 4096;
 
-  /// For sets of up to `most_places` places.
-  WindowIndex(std::size_t length, std::size_t symbols, std::size_t most_places)
-      : length_(length),
+  /// For sets of up to `most_places` places. Refers to the strings.
+  WindowIndex(const Texts& rows, const Texts& columns, std::size_t length, std::size_t symbols,
+              std::size_t most_places)
+      : rows_(rows),
+        columns_(columns),
+        length_(length),
         radix_(static_cast<std::uint32_t>(symbols)),
-        heads_(static_cast<std::size_t>(std::pow(symbols, most_places)) + 1) {}
+        buckets_(static_cast<std::size_t>(std::pow(symbols, most_places)) + 1),
+        pairs_(rows.size() * columns.size()) {}
 
-  /// Adds `weight` to the tile for each such pair.
-  void add_pairs(std::span<const std::size_t> places, double weight, const Texts& columns,
-                 const GramTile& tile) {
-    chain_rows(places, tile.rows);
-    std::size_t count = 0;
-    for (std::uint32_t column = 0; column < tile.width; ++column) {
-      codes_.clear();
-      append_window_codes(columns[column], length_, places, radix_, codes_);
-      visits_.resize(std::max(visits_.size(), count + codes_.size()));
-      // Without branches, which no processor could predict here.
-      for (const std::uint32_t code : codes_) {
-        visits_[count] = {heads_[code], column};
-        count += heads_[code] != 0 ? 1 : 0;
-      }
-      if (count >= 1024 || column + 1 == tile.width) {
-        follow(std::exchange(count, 0), weight, tile);
-      }
+  void count_pairs(std::span<const std::size_t> places) {
+    sort_rows(places);
+    Buffer<std::uint32_t> codes;
+    for (std::size_t column = 0; column < columns_.size(); ++column) {
+      codes.clear();
+      append_window_codes(columns_[column], length_, places, radix_, codes);
+      add_buckets(codes, &pairs_[column * rows_.size()]);
     }
     for (const std::uint32_t code : row_codes_) {
-      heads_[code] = 0;
+      buckets_[code] = 0;
+    }
+  }
+
+  /// Adds to the tile `weight` for each pair counted since the last call.
+  void add_to(const GramTile& tile, double weight) {
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+      for (std::size_t j = 0; j < columns_.size(); ++j) {
+        tile.row(i)[j] += weight * static_cast<double>(std::exchange(pairs_[j * rows_.size() + i], 0));
+      }
     }
   }
 
  private:
-  /// The windows of one row that have one code. Link 0 ends a chain.
-  struct Link {
-    std::uint32_t row;
-    std::uint32_t count;
-    std::uint32_t next;
-  };
+  /// A row, plus `most_rows` times the number of its windows that it stands for.
+  using Entry = std::uint32_t;
+  static constexpr std::size_t copied = 16;
+  static constexpr std::uint32_t unplaced = 1U << 31U;
 
-  struct Visit {
-    std::uint32_t link;
-    std::uint32_t column;
-  };
-
-  void chain_rows(std::span<const std::size_t> places, const Texts& rows) {
+  void sort_rows(std::span<const std::size_t> places) {
     row_codes_.clear();
-    links_.assign(1, {UINT32_MAX, 0, 0});
-    for (std::uint32_t row = 0; row < rows.size(); ++row) {
-      const std::size_t first = row_codes_.size();
-      const std::size_t own_links = links_.size();
-      append_window_codes(rows[row], length_, places, radix_, row_codes_);
-      for (const std::uint32_t code : std::span(row_codes_).subspan(first)) {
-        if (heads_[code] >= own_links) {
-          ++links_[heads_[code]].count;
-        } else {
-          links_.push_back(
-              {row, 1, std::exchange(heads_[code], static_cast<std::uint32_t>(links_.size()))});
-        }
+    for (std::size_t row = 0; row < rows_.size(); ++row) {
+      append_window_codes(rows_[row], length_, places, radix_, row_codes_);
+    }
+    for (const std::uint32_t code : row_codes_) {
+      buckets_[code] = (buckets_[code] | unplaced) + 1;
+    }
+    entries_.assign(2 * row_codes_.size() + 1 + copied, 0);
+    std::uint32_t used = 1;
+    for (const std::uint32_t code : row_codes_) {
+      const std::uint32_t held = buckets_[code];
+      const std::uint32_t first = 0U - held / unplaced;  // a mask, since a branch would be a toss-up
+      buckets_[code] = (used & first) | (held & ~first);
+      used += (held - unplaced + 1) & first;
+    }
+    const std::uint32_t* code = row_codes_.data();
+    for (Entry row = 0; row < rows_.size(); ++row) {
+      for (std::size_t left = window_count(rows_[row].size(), length_); left > 0; --left) {
+        Entry* const bucket = &entries_[buckets_[*code++]];
+        const Entry last = bucket[*bucket];
+        const bool repeats = last % most_rows == row && last < unplaced && *bucket > 0;
+        *bucket += repeats ? 0 : 1;
+        bucket[*bucket] = (repeats ? last : row) + Entry{most_rows};
       }
     }
   }
 
-  /// Takes all visits one link on, again and again, so that their loads overlap.
-  void follow(std::size_t count, double weight, const GramTile& tile) {
-    double* const values = tile.values;
-    const std::size_t stride = tile.stride;
-    while (count > 0) {
-      std::size_t going = 0;
-      for (std::size_t i = 0; i < count; ++i) {
-        const std::uint32_t column = visits_[i].column;
-        const Link link = links_[visits_[i].link];
-        values[link.row * stride + column] += weight * link.count;
-        visits_[going] = {link.next, column};
-        going += link.next != 0 ? 1 : 0;
+  /// Most buckets are short, and no processor could predict their lengths. So each is copied as one
+  /// block of fixed size, the next overwrites the excess, and one long loop adds them all.
+  void add_buckets(std::span<const std::uint32_t> codes, std::uint64_t* counts) const {
+    constexpr std::size_t room = 2048;
+    std::array<Entry, room + copied> gathered;
+    const auto add = [counts](std::span<const Entry> entries) {
+#pragma GCC unroll 4
+      for (const Entry entry : entries) {
+        counts[entry % most_rows] += entry / most_rows;
       }
-      count = going;
+    };
+    std::size_t size = 0;
+    for (const std::uint32_t code : codes) {
+      const Entry* const bucket = &entries_[buckets_[code]];
+      if (*bucket > copied) {
+        add({bucket + 1, *bucket});
+        continue;
+      }
+      std::memcpy(&gathered[size], bucket + 1, copied * sizeof(Entry));
+      size += *bucket;
+      if (size > room) {
+        add({gathered.data(), std::exchange(size, 0)});
+      }
     }
+    add({gathered.data(), size});
   }
 
+  Texts rows_;
+  Texts columns_;
   std::size_t length_;
   std::uint32_t radix_;
-  std::vector<std::uint32_t> heads_;  // by code: its latest link
-  std::vector<Link> links_;
+  std::vector<std::uint32_t> buckets_;  // by code: where its bucket starts; the one at 0 is empty
+  std::vector<Entry> entries_;          // each bucket's length, then its entries
   Buffer<std::uint32_t> row_codes_;
-  Buffer<std::uint32_t> codes_;
-  std::vector<Visit> visits_;
+  std::vector<std::uint64_t> pairs_;  // by column, then by row
 };
 
 }  // namespace langspan::detail

@@ -132,7 +132,7 @@ class WindowColumns {
     const std::size_t symbols = symbols_of(rows);
 
     const double codes = std::pow(symbols, by_set_size_.size() - 1);
-    double by_index = codes <= WindowIndex::most_codes && down < 0x1p31 ? codes / 2 : HUGE_VAL;
+    double by_index = codes <= WindowIndex::most_codes && down < 0x1p29 ? codes / 2 : HUGE_VAL;
     const double chance = by_index < HUGE_VAL ? match_chance(rows) : 0;
     for (std::size_t size = 0; size < by_set_size_.size(); ++size) {
       const double links = std::min(height, down * std::pow(chance, size));
@@ -140,7 +140,7 @@ class WindowColumns {
         by_index = HUGE_VAL;
       } else if (by_set_size_[size] != 0) {
         by_index +=
-            static_cast<double>(binomial(length_, size)) * (8 * down + (2 + 3 * links) * across);
+            static_cast<double>(binomial(length_, size)) * (8 * down + (2 + links) * across);
       }
     }
     const double by_lanes =
@@ -195,11 +195,14 @@ class WindowColumns {
     GramTile values = tile;
     values.squares = nullptr;
     values.fill_with(0);
-    WindowIndex index(length_, symbols_of(tile.rows), by_set_size_.size() - 1);
-    for (std::size_t size = 0; size < by_set_size_.size(); ++size) {
-      if (const double weight = by_set_size_[size]; weight != 0) {
-        for_each_place_set(length_, size,
-                           [&](auto places) { index.add_pairs(places, weight, columns, tile); });
+    for (std::size_t first = 0; first < tile.rows.size(); first += WindowIndex::most_rows) {
+      const GramTile band = tile.slice(first, WindowIndex::most_rows);
+      WindowIndex index(band.rows, columns.slice(0, tile.width), length_, symbols_of(tile.rows), by_set_size_.size() - 1);
+      for (std::size_t size = 0; size < by_set_size_.size(); ++size) {
+        if (by_set_size_[size] != 0) {
+          for_each_place_set(length_, size, [&](auto places) { index.count_pairs(places); });
+          index.add_to(band, by_set_size_[size]);
+        }
       }
     }
   }
