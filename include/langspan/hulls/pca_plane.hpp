@@ -111,8 +111,6 @@ class KernelPca final : public Language {
     return words;
   }
 
-  static std::string figure(double value);
-
   [[nodiscard]] double threshold() const { return definition().threshold; }
   [[nodiscard]] std::optional<Rejection> judge(const Text& text) const;
   [[nodiscard]] std::string rule() const;

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <sstream>
 
 #include <langspan/core/config.hpp>
+#include <langspan/hulls/detail/figure.hpp>
 #include <langspan/hulls/detail/pca/frame.hpp>
 #include <langspan/hulls/pca_plane.hpp>
 
@@ -66,7 +66,8 @@ LANGSPAN_INLINE std::optional<Rejection> KernelPca::judge(const Text& text) cons
   if (placed.squares[0] <= threshold() + placed.bounds[0]) {
     return std::nullopt;
   }
-  return Rejection{.rule = rule(), .detail = "found " + figure(std::sqrt(placed.squares[0]))};
+  return Rejection{.rule = rule(),
+                   .detail = "found " + detail::figure(std::sqrt(placed.squares[0]))};
 }
 
 LANGSPAN_INLINE Rejection KernelPca::why_not(WordView word) const {
@@ -115,14 +116,14 @@ LANGSPAN_INLINE void KernelPca::print(std::ostream& out) const {
       << rule() << '\n';
   if (plane.truncation && plane.truncation->missed > 0) {
     out << "approximate: its " << plane.basis.size() << " basis strings miss "
-        << figure(100 * plane.truncation->missed) << "% of the variance\n";
+        << detail::figure(100 * plane.truncation->missed) << "% of the variance\n";
   }
   const double trace = plane.truncation
                            ? plane.truncation->trace
                            : std::accumulate(eigenvalues().begin(), eigenvalues().end(), 0.0);
   for (std::size_t c = 0; c < dimension(); ++c) {
-    out << "component " << c + 1 << ": eigenvalue " << figure(eigenvalues()[c]) << ", "
-        << figure(trace > 0 ? 100 * eigenvalues()[c] / trace : 0) << "% of the variance\n";
+    out << "component " << c + 1 << ": eigenvalue " << detail::figure(eigenvalues()[c]) << ", "
+        << detail::figure(trace > 0 ? 100 * eigenvalues()[c] / trace : 0) << "% of the variance\n";
   }
 }
 
@@ -141,15 +142,9 @@ LANGSPAN_INLINE KernelPcaDefinition KernelPca::checked(KernelPcaDefinition plane
   return plane;
 }
 
-LANGSPAN_INLINE std::string KernelPca::figure(double value) {
-  std::ostringstream out;
-  out << value;
-  return out.str();
-}
-
 LANGSPAN_INLINE std::string KernelPca::rule() const {
   return definition().truncation || threshold() > 0
-             ? "distance from the plane is at most " + figure(std::sqrt(threshold()))
+             ? "distance from the plane is at most " + detail::figure(std::sqrt(threshold()))
              : "distance from the plane is within rounding error of 0";
 }
 

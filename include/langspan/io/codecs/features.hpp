@@ -28,6 +28,14 @@ inline Json save_kernel(const AnyKernel& kernel) {
   return detail::loadable_name(kernel.kernel_name());
 }
 
+inline Json save_words(const Corpus& words) {
+  Json saved = Json::array();
+  for (const WordView word : words) {
+    saved.push_back(Word(word.begin(), word.end()));
+  }
+  return saved;
+}
+
 inline AnyFeatureMap load_map(const Field& saved) { return parse_feature_map(saved.text()); }
 
 /// [part, tag, symbols…], where the marks ^, $ and ? are −1, −2 and −3, and the others follow.

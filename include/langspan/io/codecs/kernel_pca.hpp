@@ -22,10 +22,7 @@ struct KernelPcaCodec {
                {"eigenvalues", plane.eigenvalues},
                {"axes", plane.axes},
                {"centre", plane.centre}};
-    Json& basis = saved["basis"] = Json::array();
-    for (const WordView word : plane.basis) {
-      basis.push_back(Word(word.begin(), word.end()));
-    }
+    saved["basis"] = save_words(plane.basis);
     if (const auto& cut = plane.truncation) {
       saved["truncation"] = {{"mean", cut->mean},
                              {"mean_square", cut->mean_square},

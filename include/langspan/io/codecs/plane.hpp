@@ -20,10 +20,7 @@ struct PlaneCodec {
       saved["vectors"] = save_vectors(*definition.vectors);
       return saved;
     }
-    Json& basis = saved["basis"] = Json::array();
-    for (const WordView word : definition.basis) {
-      basis.push_back(Word(word.begin(), word.end()));
-    }
+    saved["basis"] = save_words(definition.basis);
     saved["arrivals"] = definition.arrivals;
     saved["examples"] = definition.examples;
     return saved;

@@ -46,7 +46,8 @@ class WindowIndex {
   void add_to(const GramTile& tile, double weight) {
     for (std::size_t i = 0; i < rows_.size(); ++i) {
       for (std::size_t j = 0; j < columns_.size(); ++j) {
-        tile.row(i)[j] += weight * static_cast<double>(std::exchange(pairs_[j * rows_.size() + i], 0));
+        tile.row(i)[j] +=
+            weight * static_cast<double>(std::exchange(pairs_[j * rows_.size() + i], 0));
       }
     }
   }
@@ -69,7 +70,8 @@ class WindowIndex {
     std::uint32_t used = 1;
     for (const std::uint32_t code : row_codes_) {
       const std::uint32_t held = buckets_[code];
-      const std::uint32_t first = 0U - held / unplaced;  // a mask, since a branch would be a toss-up
+      const std::uint32_t first =
+          0U - held / unplaced;  // a mask, since a branch would be a toss-up
       buckets_[code] = (used & first) | (held & ~first);
       used += (held - unplaced + 1) & first;
     }
@@ -87,7 +89,7 @@ class WindowIndex {
 
   /// Most buckets are short, and no processor could predict their lengths. So each is copied as one
   /// block of fixed size, the next overwrites the excess, and one long loop adds them all.
-  void add_buckets(std::span<const std::uint32_t> codes, std::uint64_t* counts) const {
+  void add_buckets(std::span<std::uint32_t> codes, std::uint64_t* counts) const {
     constexpr std::size_t room = 2048;
     std::array<Entry, room + copied> gathered;
     const auto add = [counts](std::span<const Entry> entries) {
@@ -96,9 +98,13 @@ class WindowIndex {
         counts[entry % most_rows] += entry / most_rows;
       }
     };
+    for (std::uint32_t& code : codes) {
+      code = buckets_[code];
+      __builtin_prefetch(&entries_[code]);
+    }
     std::size_t size = 0;
-    for (const std::uint32_t code : codes) {
-      const Entry* const bucket = &entries_[buckets_[code]];
+    for (const std::uint32_t start : codes) {
+      const Entry* const bucket = &entries_[start];
       if (*bucket > copied) {
         add({bucket + 1, *bucket});
         continue;

@@ -197,7 +197,8 @@ class WindowColumns {
     values.fill_with(0);
     for (std::size_t first = 0; first < tile.rows.size(); first += WindowIndex::most_rows) {
       const GramTile band = tile.slice(first, WindowIndex::most_rows);
-      WindowIndex index(band.rows, columns.slice(0, tile.width), length_, symbols_of(tile.rows), by_set_size_.size() - 1);
+      WindowIndex index(band.rows, columns.slice(0, tile.width), length_, symbols_of(tile.rows),
+                        by_set_size_.size() - 1);
       for (std::size_t size = 0; size < by_set_size_.size(); ++size) {
         if (by_set_size_[size] != 0) {
           for_each_place_set(length_, size, [&](auto places) { index.count_pairs(places); });

@@ -1,0 +1,80 @@
+#include <sstream>
+
+#include <langspan/hulls/half_space.hpp>
+#include <langspan/kernels/kernel_expressions.hpp>
+
+#include "cli.hpp"
+
+namespace langspan::cli {
+namespace {
+
+/// Null if the user gave none.
+std::shared_ptr<const Source> half_space_negatives(Training& training) {
+  if (training.negative) {
+    return training.negative;
+  }
+  std::shared_ptr<const Source> labelled = training.labelled_negatives();
+  if (!training.arguments.has("--negative")) {
+    return labelled;
+  }
+  if (labelled) {
+    say("the negatives are those of --negative, not the strings that the examples' files label 0");
+  }
+  training.examples();
+  io::InputOptions options = read_input_options(training.arguments);
+  options.labels = io::Labels::negative;
+  return open_input(training.arguments.list("--negative"), options, training.input.settings)
+      .strings;
+}
+
+Model learn_svm(Training& training) {
+  const Arguments& arguments = training.arguments;
+  const AnyKernel kernel = parse_kernel(arguments.text("--kernel", "parikh+subsequence:2"));
+  if (arguments.has("--normalize") && arguments.has("--no-normalize")) {
+    throw InputError("--normalize excludes --no-normalize");
+  }
+  HalfSpaceOptions options{.normalize = !arguments.has("--no-normalize"), .progress = progress()};
+  options.nu = arguments.real("--nu", options.nu, 1e-6, 1);
+  if (arguments.has("--false-reject")) {
+    options.false_reject = arguments.real("--false-reject", 0, 0, 1);
+  }
+  if (arguments.has("--cost")) {
+    options.cost = arguments.real("--cost", 0, 1e-100, 1e100);
+  }
+
+  const std::shared_ptr<const Source> negatives = half_space_negatives(training);
+  if (arguments.has(negatives ? "--nu" : "--cost")) {
+    throw InputError(negatives ? "--nu is for members alone; with negatives, use --cost"
+                               : "--cost needs negatives; for members alone, use --nu");
+  }
+  HalfSpace model = negatives ? learn_classifier(training.examples(), *negatives, kernel, options)
+                              : learn_half_space(training.examples(), kernel, options);
+  const HalfSpaceDefinition& learned = model.definition();
+  std::ostringstream summary;
+  summary << "learned a half-space of " << kernel.kernel_name() << " from "
+          << count_of(learned.members, "member");
+  if (negatives) {
+    summary << " and " << count_of(learned.negatives, "negative")
+            << ", with C = " << learned.parameter;
+  } else {
+    summary << "; it should reject about " << 100 * options.false_reject.value_or(0.01)
+            << "% of new members (--false-reject)";
+  }
+  say(summary.str());
+  return model;
+}
+
+const Registered<Method> half_space_method(
+    {.name = "half-space",
+     .help = "A support vector machine, from members alone or with negatives",
+     .options = {{"--kernel", "K", "Feature maps joined by + (default: parikh+subsequence:2)"},
+                 {"--negative", "FILE", "Strings that are not in the language", false, true},
+                 {"--false-reject", "R", "The share of held-out examples that may be rejected"},
+                 {"--cost", "C", "The SVM's C, with negatives (default: by cross-validation)"},
+                 {"--nu", "NU", "The one-class SVM's nu (default: 0.2)"},
+                 {"--normalize", "", "Divide by the two strings' norms (the cosine)"},
+                 {"--no-normalize", "", "Leave the half-space's kernel as it is"}},
+     .learn = learn_svm});
+
+}  // namespace
+}  // namespace langspan::cli

@@ -1,0 +1,1 @@
+#include <langspan/hulls/detail/half_space_impl.hpp>
