@@ -110,6 +110,18 @@ Declared declare_command(CLI::App& app, const Command& command) {
   return declared;
 }
 
+void refuse_idle_input_options(const Command& command, const Arguments& arguments) {
+  const bool has_files = std::ranges::any_of(command.options, [&](const Option& option) {
+    return (option.name.starts_with("FILE") || option.value == "FILE") &&
+           arguments.has(option.key());
+  });
+  for (const Option& option : command.reads_strings ? input_options() : std::vector<Option>{}) {
+    if (!has_files && arguments.has(option.key())) {
+      throw InputError(option.key() + " says how to read files of strings, and none is given");
+    }
+  }
+}
+
 int parse_and_run(int count, const char* const* words) {
   CLI::App app("Learns a language from good examples, and checks new strings against it.",
                "langspan");
@@ -152,6 +164,7 @@ int parse_and_run(int count, const char* const* words) {
     }
   }
   set_thread_count(static_cast<unsigned>(arguments.whole("--threads", 0, 0, 1024)));
+  refuse_idle_input_options(chosen->second, arguments);
   protect_inputs(chosen->second, arguments);
   return chosen->second.run(arguments);
 }

@@ -24,6 +24,7 @@ learn two.csv --case c --event e --time Date --time Time --time-format '%y%m%d %
 expect 2 'cannot be read as "%y%m%d %H%M%S"' piped <(sed 's/240302/241302/' two.csv) check two.json -
 expect 2 '--date-order has no use' langspan check two.json two.csv --date-order dmy
 expect 2 'are for tables' langspan check order.json order.txt --time t
+expect 2 'none is given' langspan show order.json --case c
 
 # A quiet hour.
 head -n 1 log.csv >header.csv

@@ -73,8 +73,10 @@ TEST_CASE("no quote, short row or second header loses or shifts a row") {
                     mentions("t.csv:3: this row has 3 cells, and the header 4"));
   CHECK_THROWS_WITH(read("case,note,event,who\n1,x,a,\n1,x,y,b,\n"),
                     mentions("t.csv:3: this row has 5 cells"));
-  CHECK_THROWS_WITH(read("case,event,note\n1,a,\"open\n1,b,x\n1,c,5\"\n"),
-                    mentions("t.csv:2: ") && mentions("stray quote"));
+  for (const char* stray : {"case,event,note\n1,a,\"open, wide\n1,b,x\n1,c,5\"\n",
+                            "case, event, note\n1, a, \"open\n1, c, 5\"\n"}) {
+    CHECK_THROWS_WITH(read(stray), mentions("t.csv:2: ") && mentions("stray quote"));
+  }
   CHECK_THROWS_WITH(read("case,event\n1,\"['E5', 'E22']\"\n"), mentions("is a list"));
 }
 

@@ -58,6 +58,9 @@ class FastaBlocks {
       : lines_(file.open(), file.name()), wanted_(wanted) {
     line_ = next_line();
     with_qualities_ = line_.starts_with('@');
+    if (line_.starts_with(">P1;") || line_.starts_with(">DL;") || line_.starts_with(">F1;")) {
+      lines_.fail("this is PIR, whose titles would be taken for residues; convert it to FASTA");
+    }
     if (!line_.empty() && !line_.starts_with('>') && !with_qualities_) {
       lines_.fail("a FASTA file starts with a line such as \">id\", and a FASTQ file with \"@id\"");
     }

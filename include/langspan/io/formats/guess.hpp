@@ -190,7 +190,7 @@ inline std::string doubt_about_text(Opening& lines) {
       return unread(name);
     }
   }
-  if (first.starts_with("<?xml") && (first.ends_with("?>") || lines[1].empty())) {
+  if (first.starts_with("<?xml") && first.ends_with("?>")) {
     return unread("XML other than XES");
   }
   if ((first == "{" || first == "[") && lines[1].size() > 3 && lines[1].starts_with('"')) {

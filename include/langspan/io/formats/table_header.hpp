@@ -80,6 +80,8 @@ struct TableHeader {
   /// With empty ones at the end: the cells of the header, and of the first row once it is read.
   std::size_t width = 0;
   std::size_t row_width = 0;
+  /// Whether a space follows the delimiters.
+  bool spaced = false;
 
   bool operator==(const TableHeader&) const = default;
 };
@@ -110,6 +112,7 @@ inline std::optional<TableHeader> match_header(std::string_view row, WantedColum
     CsvParser all(delimiter);
     all.feed(row);
     header.width = all.size();
+    header.spaced = row.find(std::string{delimiter, ' '}) != row.npos;
     return header;
   }
   return std::nullopt;

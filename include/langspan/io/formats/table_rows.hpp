@@ -109,7 +109,7 @@ class TableRows {
       parser_->abandon();
       joined_.clear();
       line.remove_prefix(line.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
-      starts_like_row_ = looks_like_row(line);
+      starts_like_row_ = count_cells(line) >= layout().cells.size();
     } else if (starts_like_row_ && looks_like_row(line)) {
       abandon_row();
       throw InputError(
@@ -136,11 +136,21 @@ class TableRows {
     return complete;
   }
 
+  /// Without regard to quotes.
+  [[nodiscard]] std::size_t count_cells(std::string_view line) const {
+    return static_cast<std::size_t>(std::ranges::count(line, layout().delimiter)) + 1;
+  }
+
   /// Prose has a space after its commas, and seldom as many of them as a row.
   [[nodiscard]] bool looks_like_row(std::string_view line) const {
-    const char delimiter = layout().delimiter;
-    const auto count = static_cast<std::size_t>(std::ranges::count(line, delimiter)) + 1;
-    return count == layout().width && line.find(std::string{delimiter, ' '}) == line.npos;
+    const TableHeader& table = layout();
+    const auto is_plain_row = [&] {
+      return count_cells(line) == std::max(table.row_width, table.width) &&
+             (table.spaced || line.find(std::string{table.delimiter, ' '}) == line.npos);
+    };
+    return is_plain_row() || (line.find(std::string{table.delimiter, '"'}) != line.npos &&
+                              split_cells(line, table.delimiter).size() == table.cells.size() &&
+                              std::ranges::count(line, '"') % 2 == 0);
   }
 
   /// A row with too few or too many cells may have any of them in the wrong column.
