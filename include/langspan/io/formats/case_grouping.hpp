@@ -32,9 +32,12 @@ class CaseGrouping {
     const EventBatch::Time* time = batch.times.data();
     std::string unnamed;
     for (const EventBatch::Run& run : batch.runs) {
+      const Bucket& later = buckets_[std::min(&run + 8, &batch.runs.back())->hash % bucket_count];
+      __builtin_prefetch(later.latest.data() + later.size, 1);
+      __builtin_prefetch(later.latest.data() + std::min(later.size + 48, later.latest.size()), 1);
       const std::string_view id =
           run.id.size > 0 ? batch[run.id] : unnamed = place(file, lines_before + run.line);
-      Bucket& bucket = buckets_[bucket_of(id)];
+      Bucket& bucket = buckets_[(rules_.join_runs ? run.hash : mix(rows_)) % bucket_count];
       char* out = bucket.room_for(sizeof(CaseHead) + id.size() +
                                   run.events * (sizeof(Symbol) + columns_.size() * longest_stamp));
       put_value(out, CaseHead{.row = rows_,
@@ -51,8 +54,6 @@ class CaseGrouping {
         }
       }
       bucket.size = static_cast<std::size_t>(out - bucket.latest.data());
-      __builtin_prefetch(bucket.latest.data() + std::min(bucket.size + 64, bucket.latest.size()),
-                         1);
       rows_ += std::max<std::size_t>(run.events, 1);
       if (bucket.size >= Bucket::usual_size) {
         flush(bucket);
@@ -113,18 +114,6 @@ class CaseGrouping {
       return latest.data() + size;
     }
   };
-
-  [[nodiscard]] std::size_t bucket_of(std::string_view id) const {
-    std::uint64_t hash = rules_.join_runs ? id.size() : rows_;
-    if (id.size() < sizeof hash) {
-      return mix(hash + hash_sequence(std::span(id))) % bucket_count;
-    }
-    std::string_view last = id.substr(id.size() - sizeof hash);
-    while (id.size() > sizeof hash) {
-      hash = mix(hash + take_value<std::uint64_t>(id));
-    }
-    return mix(hash + take_value<std::uint64_t>(last)) % bucket_count;
-  }
 
   void flush(Bucket& bucket) {
     bucket.parts.emplace_back(runs_.size(), bucket.size);

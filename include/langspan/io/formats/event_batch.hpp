@@ -24,6 +24,8 @@ struct EventBatch {
     Slice id;
     std::size_t line = 0;
     std::size_t events = 0;
+    /// Of the id, if other runs may continue the case.
+    std::uint64_t hash = 0;
   };
   struct Time {
     TimeReadings readings;
@@ -44,6 +46,18 @@ struct EventBatch {
   Slice keep(std::string_view text) {
     texts += text;
     return {.start = texts.size() - text.size(), .size = text.size()};
+  }
+  /// Starts a run of a case that may have others.
+  void start_run(std::string_view id) {
+    Run& run = runs.emplace_back();
+    run.id = keep(id);
+    if (id.size() < sizeof run.hash) {
+      run.hash = hash_sequence(std::span(id));
+      return;
+    }
+    for (std::size_t at = 0; at < id.size(); at += sizeof run.hash) {
+      run.hash = mix(run.hash + word_at(id, at));
+    }
   }
   void clear() {
     runs.clear();

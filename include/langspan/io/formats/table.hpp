@@ -85,7 +85,7 @@ class TableParser {
       times.read(time_cells_, row_line_, batch);
     }
     if (batch.runs.empty() || batch[batch.runs.back().id] != rows.cells[columns[0]]) {
-      batch.runs.emplace_back().id = batch.keep(events_.cell(rows, columns[0]));
+      batch.start_run(events_.cell(rows, columns[0]));
     }
     ++batch.runs.back().events;
     batch.events.push_back(numbers_[*kind]);
@@ -165,19 +165,25 @@ class TableReader {
       item.parser->parse(item.block);
     }
     wait_for_turn();
-    if (guess && guess == latest_->rows.header && !latest_->rows.is_open()) {
-      std::swap(latest_, item.parser);
-    } else {
+    const bool guessed_right = guess && guess == latest_->rows.header && !latest_->rows.is_open();
+    if (!guessed_right) {
       latest_->parse(item.block);
     }
-    if (latest_->failure) {
-      std::rethrow_exception(latest_->failure);
+    const TableParser& parser = guessed_right ? *item.parser : *latest_;
+    if (parser.failure) {
+      std::rethrow_exception(parser.failure);
     }
-    grouping_.add(latest_->batch, item.block.file);
-    if (!latest_->batch.events.empty()) {
+    grouping_.add(parser.batch, item.block.file);
+    // A parser changes hands only if it must: its memory lies among that of its own thread.
+    if (guessed_right && parser.rows.is_open()) {
+      std::swap(latest_, item.parser);
+    } else if (guessed_right) {
+      latest_->rows.header = parser.rows.header;
+    }
+    if (!parser.batch.events.empty()) {
       const std::scoped_lock lock(mutex_);
       header_ = latest_->rows.header;
-      groups_ = latest_->times.groups;
+      groups_ = parser.times.groups;
     }
   }
 
@@ -186,7 +192,7 @@ class TableReader {
   WantedColumns wanted_;
   bool learning_;
   CaseGrouping grouping_;
-  /// The parser of the last block that had its turn.
+  /// Stands where the last block that had its turn ended.
   std::unique_ptr<TableParser> latest_;
   /// Guards the two below, which blocks take before their turn.
   std::mutex mutex_;

@@ -15,6 +15,17 @@
 
 namespace langspan::io::detail {
 
+/// Eight bytes from that place on, or the last eight, or all.
+inline std::uint64_t word_at(std::string_view text, std::size_t at) {
+  std::uint64_t word = 0;
+  if (text.size() >= sizeof word) {
+    std::memcpy(&word, text.data() + std::min(at, text.size() - sizeof word), sizeof word);
+  } else {
+    std::memcpy(&word, text.data(), text.size());
+  }
+  return word;
+}
+
 /// For one thread.
 class TimeReader {
  public:
@@ -170,17 +181,6 @@ class TimeReader {
     return clock;
   }
 
-  /// Eight bytes from that place on, or the last eight, or all.
-  static std::uint64_t word_at(std::string_view text, std::size_t at) {
-    std::uint64_t word = 0;
-    if (text.size() >= sizeof word) {
-      std::memcpy(&word, text.data() + std::min(at, text.size() - sizeof word), sizeof word);
-    } else {
-      std::memcpy(&word, text.data(), text.size());
-    }
-    return word;
-  }
-
   /// The key is the text with its clock blanked, after the place and form of the clock.
   const Day& day_of(std::string_view text, const Clock& clock) {
     constexpr std::size_t most_days = std::size_t{1} << 16U;
@@ -190,21 +190,24 @@ class TimeReader {
       std::fill(mask_.data() + clock.start, mask_.data() + clock.end, 0);
     }
     std::size_t size = 0;
-    key_[size++] = (text.size() << 32U) + (clock.start << 24U) + (clock.end << 16U) +
-                   static_cast<std::size_t>(clock.mark * 256 + clock.form);
+    std::uint64_t changes = 0;
+    const auto put = [&](std::uint64_t word) { changes |= word ^ std::exchange(key_[size++], word); };
+    put((text.size() << 32U) + (clock.start << 24U) + (clock.end << 16U) +
+        static_cast<std::size_t>(clock.mark * 256 + clock.form));
     for (std::size_t at = 0; at < text.size(); at += 8) {
-      key_[size++] = word_at(text, at) & word_at({mask_.data(), text.size()}, at);
+      put(word_at(text, at) & word_at({mask_.data(), text.size()}, at));
     }
     const auto used = std::span(key_).first(size);
-    if (const std::uint32_t id = keys_.find(used); id < days_.size()) {
-      return days_[id];
+    latest_day_ = changes == 0 ? latest_day_ : keys_.find(used);
+    if (latest_day_ < days_.size()) {
+      return days_[latest_day_];
     }
     const Day day = examine(text, clock);
     if (days_.size() == most_days) {
       days_.clear();
       keys_ = {};
     }
-    keys_.intern(used);
+    latest_day_ = keys_.intern(used);
     return days_.emplace_back(day);
   }
 
@@ -269,6 +272,7 @@ class TimeReader {
   std::pair<std::size_t, std::size_t> blanked_{1, 0};
   std::array<char, longest_cached> mask_{};
   std::array<std::uint64_t, 1 + longest_cached / 8> key_{};
+  std::uint32_t latest_day_ = 0;
   Interner<std::uint64_t> keys_;
   std::vector<Day> days_;
   std::size_t words_ = 0;
