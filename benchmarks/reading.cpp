@@ -1,6 +1,7 @@
-// How fast files become symbols, beside one pass that merely counts their bytes.
+// How fast files become symbols, beside one pass that merely counts their bytes, and wc.
 
 #include <array>
+#include <cstdlib>
 #include <fmt/core.h>
 #include <functional>
 #include <string>
@@ -137,22 +138,28 @@ void run(const Job& job) {
   language.names = examples.scan([](const Chunk&, const WaitForTurn&) {});
   const auto open = [&] { return io::Files(paths, examples.settings(), {}); };
   const double histogram = best_milliseconds([&] { count_bytes(paths[0]); });
+  const double wc = best_milliseconds([&] {
+    if (std::system(("wc '" + paths[0] + "' >/dev/null").c_str()) != 0) {
+      throw Error("wc failed");
+    }
+  });
   set_thread_count(1);
   const double one = best_milliseconds([&] { check(language, open()); });
   set_thread_count(0);
   const double all = best_milliseconds([&] { check(language, open()); });
   const double rows =
       best_milliseconds([&] { io::write_verdicts(language, open(), [](std::string_view) {}); });
-  fmt::print("| {} | {:.0f} | {:.0f} | {:.0f} | {:.0f} | {:.2f} |\n", job.title, histogram, one,
-             all, rows, all / histogram);
+  fmt::print("| {} | {:.0f} | {:.0f} | {:.0f} | {:.0f} | {:.0f} | {:.2f} |\n", job.title, histogram,
+             wc, one, all, rows, all / histogram);
 }
 
 }  // namespace
 
 int main(int count, char** words) try {
   fmt::print(
-      "| 80 MB of | Byte histogram, ms | One thread | All threads | With rows | All / histogram "
-      "|\n|---|---|---|---|---|---|\n");
+      "| 80 MB of | Byte histogram, ms | wc | One thread | All threads | With rows | All / "
+      "histogram "
+      "|\n|---|---|---|---|---|---|---|\n");
   for (const Job& job : jobs()) {
     if (count < 2 || job.title.starts_with(words[1])) {
       run(job);

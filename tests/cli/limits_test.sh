@@ -36,10 +36,15 @@ expect 2 'depth of a tree: 10001' learn_by --method congruential-tree --oracle t
 expect 2 'items in one rule' capped import - -o m.json < <(printf 'S ->' && printf ' a%.0s' $(seq 100001))
 same before.json m.json
 
-# Memory stays flat: twice the cap goes through a pipe.
-if [[ ${LANGSPAN_LONG_TESTS:-} ]]; then
-  stream() { yes "$(cat good.txt)" | head -n 60000000; }
-  capped() (ulimit -v 1000000 && langspan "$@" --threads 2)
-  expect 0 'read 60000000 strings' learn - < <(stream)
-  expect 0 '60000000 accepted' capped check m.json - --quiet < <(stream)
+# Memory stays flat, on a stream of 130 MB and on a table whose events take 300 MB.
+if ! grep -qE '__(a|t)san_init' "$langspan"; then
+  below() {
+    /usr/bin/time -f %M -o peak "$langspan" "${@:2}" --threads 2
+    (($(<peak) < $1 * 1024)) || fail "the peak was $(<peak) kB"
+  }
+  stream() { yes "$(cat good.txt)" | head -n 3000000; }
+  table() { echo c,e,t && yes "$(seq -f 'a-case-with-a-long-id-%020g,a,1' 5000)" | head -n 4000000; }
+  expect 0 'read 3000000 strings' below 50 learn - --kernel parikh -o m.json < <(stream)
+  expect 0 '3000000 accepted' below 50 check m.json - --quiet < <(stream)
+  expect 0 'read 5000 cases' below 150 learn - --case c --event e --time t --kernel parikh -o m.json < <(table)
 fi

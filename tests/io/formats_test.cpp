@@ -58,6 +58,15 @@ TEST_CASE("another format is read as text only on request, which the model remem
   CHECK_THROWS_WITH(read_file("t", "PK\x03\x04\xff"), mentions("zip"));
 }
 
+TEST_CASE("a table without its extension fares as one with it") {
+  const char* const examples = "case,event\n1,a\n";
+  CHECK(read_after("t", examples, by_case(), "case,event,\"two\nlines\"\n1,a,x\n") ==
+        Rows{"1 [a]"});
+  CHECK_THROWS_WITH(read_after("t", examples, by_case(), "id,step\n1,a\n"),
+                    mentions("no row holds the columns"));
+  CHECK_THROWS_WITH(read_file("t.conllu", "1\tword\n"), mentions("its extension"));
+}
+
 TEST_CASE("an option that no file can use is an error") {
   CHECK_THROWS_WITH(read_file("t", "ab\n", {.date_order = io::DateOrder::dmy}), mentions("--date"));
   CHECK_THROWS_WITH(read_file("t", "ab\n", {.drop_open = true}), mentions("--drop-open"));

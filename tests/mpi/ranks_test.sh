@@ -29,6 +29,28 @@ for ranks in 2 3; do
 done
 expect 1 '4000 accepted, 2 rejected' on_ranks 2 check one.json new.txt --quiet
 
+for option in --json --open; do
+  langspan check one.json new.txt "$option" >one.rows || [[ $? == 1 ]]
+  on_ranks 2 check one.json new.txt "$option" >many.rows 2>/dev/null || [[ $? == 1 ]]
+  same one.rows many.rows
+done
+
+# Raw logs, tables and folders. The cases of the raw log are interleaved across the ranks' shares.
+head -n 600 a.txt | awk '{ for (i = 1; i <= NF; i++) print i, NR, $i }' | sort -n -k1,1 -k2,2 >events
+awk '{ print "2024-03-01 10:00:00 INFO " $3 " was done for job_" $2 }' events >raw.log
+awk 'BEGIN { print "c,e" } { print $2 "," $3 }' events >log.csv
+mkdir folder
+head -n 30 a.txt | split -l 1 - folder/
+for input in 'raw.log --case-pattern job_[0-9]+' 'log.csv --case c --event e' folder; do
+  read -ra words <<<"$input"
+  langspan learn "${words[@]}" -o one.json
+  expect 0 'on 3 ranks' on_ranks 3 learn "${words[@]}" -o many.json
+  same one.json many.json
+  langspan check one.json "${words[0]}" >one.rows
+  on_ranks 2 check one.json "${words[0]}" >many.rows
+  same one.rows many.rows
+done
+
 # Ranks without any string, and a method that cannot be split.
 for method in span auto substitutable; do
   langspan learn tiny.txt --method "$method" -o one.json

@@ -8,6 +8,7 @@
 #include <langspan/io/detail/settings_choice.hpp>
 #include <langspan/io/formats/folder.hpp>
 #include <langspan/io/formats/guess.hpp>
+#include <langspan/io/formats/token_guess.hpp>
 
 namespace langspan::io::detail {
 

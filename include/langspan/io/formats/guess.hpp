@@ -16,6 +16,20 @@
 
 namespace langspan::io::detail {
 
+/// Whether the path ends with one in the list, and then perhaps with gzip's.
+inline bool has_extension(std::string_view path, std::string_view list) {
+  std::string name = ascii_lower(path);
+  for (const std::string_view packed : {".gz", ".bgz"}) {
+    name.resize(name.size() - (name.ends_with(packed) ? packed.size() : 0));
+  }
+  while (!list.empty()) {
+    if (name.ends_with(take_word(list))) {
+      return true;
+    }
+  }
+  return false;
+}
+
 inline Format format_by_extension(std::string_view path) {
   constexpr std::array<std::pair<Format, std::string_view>, 4> extensions{
       {{Format::table, ".csv .tsv .tab"},
@@ -23,15 +37,9 @@ inline Format format_by_extension(std::string_view path) {
        {Format::fasta,
         ".fasta .fa .faa .fna .ffn .frn .fas .fsa .fst .mfa .mpfa .afa .a2m .a3m .pep .fastq .fq"},
        {Format::abbadingo, ".abbadingo .abd .dat"}}};
-  std::string name = ascii_lower(path);
-  for (const std::string_view packed : {".gz", ".bgz"}) {
-    name.resize(name.size() - (name.ends_with(packed) ? packed.size() : 0));
-  }
-  for (auto [format, list] : extensions) {
-    while (!list.empty()) {
-      if (name.ends_with(take_word(list))) {
-        return format;
-      }
+  for (const auto& [format, list] : extensions) {
+    if (has_extension(path, list)) {
+      return format;
     }
   }
   return Format::text;
@@ -145,22 +153,36 @@ inline bool starts_as_abbadingo(Opening& lines) {
   return longest > 1 && strings <= heading->strings && symbols.size() <= heading->symbols;
 }
 
-/// With `columns`, a title may stand above the header. Without, the header must be the standard's.
+/// With `columns`, a title may stand above the header, and rows of other columns are a table too.
+/// Without, the header must be the standard's.
 inline bool starts_as_table(Opening& lines, const std::optional<Columns>& columns) {
-  for (std::size_t at = 0; at < (columns ? Opening::most_lines : 1) && !lines[at].empty(); ++at) {
-    const auto cells = split_cells(lines[at].substr(0, 1U << 16U));
+  const auto cells_in = [&](std::size_t at) {
+    const std::string line(lines[at].substr(0, 1U << 16U));
+    const auto cells = split_cells(line);
+    return cells.size() > 1 ? cells : split_cells(line + '"');  // a cell may go on in the next line
+  };
+  for (std::size_t at = 0; at < Opening::most_lines && !lines[at].empty(); ++at) {
+    const auto cells = cells_in(at);
     const auto holds = [&](std::string_view name) {
       return cells.size() > 1 && !name.empty() && !find_column(cells, name).empty();
     };
     if (holds(standard_case) || (columns && (holds(columns->case_id) || holds(columns->event)))) {
       return true;
     }
+    if (!columns && !lines[at].starts_with("sep=")) {
+      return false;
+    }
   }
-  return false;
+  const std::size_t width = cells_in(0).size();
+  return width > 1 && cells_in(1).size() == width && lines[0].find('\t') == std::string_view::npos;
 }
 
 /// Why reading the lines as text would give nonsense; empty if there is no reason to think so.
-inline std::string doubt_about_text(Opening& lines) {
+inline std::string doubt_about_text(std::string_view path, Opening& lines) {
+  constexpr std::string_view extensions =
+      ".aln .arff .bed .bpmn .conll .conllu .embl .gb .gbk .gff .gff3 .gtf .jsonocel .mxml .nex "
+      ".phy "
+      ".pnml .sam .sto .vcf .xmlocel";
   constexpr std::array<std::pair<std::string_view, std::string_view>, 19> signatures{
       {{"LOCUS  ", "GenBank"},
        {"ID   ", "EMBL or UniProt"},
@@ -190,7 +212,12 @@ inline std::string doubt_about_text(Opening& lines) {
       return unread(name);
     }
   }
-  if (first.starts_with("<?xml") && first.ends_with("?>")) {
+  if (has_extension(path, extensions)) {
+    return unread("the format of its extension");
+  }
+  const bool lone_tag =
+      first.starts_with('<') && first.find('>') + 1 == first.size() && !first.ends_with("/>");
+  if (lone_tag && (first.starts_with("<?xml") || first.find(" xmlns") != first.npos)) {
     return unread("XML other than XES");
   }
   if ((first == "{" || first == "[") && lines[1].size() > 3 && lines[1].starts_with('"')) {
@@ -232,48 +259,10 @@ inline Appearance appearance_of(const InputFile& file, const std::optional<Colum
     if (starts_as_table(lines, columns)) {
       return {Format::table};
     }
-    return {.format = named, .doubt = doubt_about_text(lines)};
+    return {.format = named, .doubt = doubt_about_text(file.path(), lines)};
   } catch (const Error&) {
     return {named};  // the reader will report it, with its place
   }
 }
-
-/// Words if at least half of the first 1,000 lines have whitespace inside, characters if none has.
-class TokenGuess {
- public:
-  void add(std::string_view line, const std::function<std::string()>& place) {
-    line = trimmed(line);
-    if (!line.empty() && !has_enough()) {
-      ++seen_;
-      if (std::ranges::any_of(line, is_space) && spaced_++ == 0) {
-        first_spaced_ = place();
-      }
-    }
-  }
-
-  void add(const InputFile& file) {
-    const InputFile::Peek peek(file);
-    Lines lines(file.open(), file.name());
-    for (std::optional<std::string_view> line; !has_enough() && (line = lines.next());) {
-      add(*line, [&] { return lines.here(); });
-    }
-  }
-
-  [[nodiscard]] bool has_enough() const { return seen_ >= 1000; }
-
-  [[nodiscard]] Tokens result() const {
-    if (spaced_ > 0 && 2 * spaced_ < seen_) {
-      throw InputError(first_spaced_ + ": this line has whitespace inside, but only " +
-                       std::to_string(spaced_) + " of the first " + std::to_string(seen_) +
-                       " do; choose --tokens words or --tokens chars");
-    }
-    return spaced_ > 0 ? Tokens::words : Tokens::chars;
-  }
-
- private:
-  std::size_t seen_ = 0;
-  std::size_t spaced_ = 0;
-  std::string first_spaced_;
-};
 
 }  // namespace langspan::io::detail

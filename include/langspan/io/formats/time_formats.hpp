@@ -103,9 +103,10 @@ class UsualTimeFormats {
   }
 
  private:
-  static constexpr std::array<DateFormat, 18> dates{{{"%Y_%m_%d"},
+  static constexpr std::array<DateFormat, 19> dates{{{"%Y_%m_%d"},
                                                      {"%Y%m%d"},
                                                      {"%G-W%V-%u"},
+                                                     {"%Y-%j"},
                                                      {"%Y_%b_%d"},
                                                      {"%d_%b_%Y"},
                                                      {"%d_%b, %Y"},
@@ -127,8 +128,8 @@ class UsualTimeFormats {
     const std::size_t year = format.find_first_of("YGy");
     const auto first = std::ranges::find_if_not(date, is_digit) - date.begin();
     const auto last = std::find_if_not(date.rbegin(), date.rend(), is_digit) - date.rbegin();
-    if (format == "%Y%m%d") {
-      return first == 8;
+    if (format == "%Y%m%d" || format == "%Y-%j") {
+      return date.size() == 8 && first >= 4;
     }
     return year == std::string::npos || (year == 1 ? first : last) == (format[year] == 'y' ? 2 : 4);
   }

@@ -191,7 +191,9 @@ class TimeReader {
     }
     std::size_t size = 0;
     std::uint64_t changes = 0;
-    const auto put = [&](std::uint64_t word) { changes |= word ^ std::exchange(key_[size++], word); };
+    const auto put = [&](std::uint64_t word) {
+      changes |= word ^ std::exchange(key_[size++], word);
+    };
     put((text.size() << 32U) + (clock.start << 24U) + (clock.end << 16U) +
         static_cast<std::size_t>(clock.mark * 256 + clock.form));
     for (std::size_t at = 0; at < text.size(); at += 8) {
