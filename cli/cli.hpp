@@ -157,6 +157,8 @@ inline Input open_input(const std::vector<std::string>& paths, const Arguments& 
 /// The positive and the negative strings of labelled files.
 std::pair<Input, Input> open_labelled(const std::vector<std::string>& paths,
                                       const Arguments& arguments, const io::SavedModel& saved);
+/// Those of --negative, or else those that the examples' files label 0; null if there are none.
+std::shared_ptr<const Source> negative_examples(Training& training);
 /// Those of --names, and for other ids the `remembered` ones.
 io::Names read_names(const Arguments& arguments, const io::Names& remembered = {});
 /// Says so if --names was given and none of its ids is a symbol of the model.

@@ -8,25 +8,6 @@
 namespace langspan::cli {
 namespace {
 
-/// Null if the user gave none.
-std::shared_ptr<const Source> half_space_negatives(Training& training) {
-  if (training.negative) {
-    return training.negative;
-  }
-  std::shared_ptr<const Source> labelled = training.labelled_negatives();
-  if (!training.arguments.has("--negative")) {
-    return labelled;
-  }
-  if (labelled) {
-    say("the negatives are those of --negative, not the strings that the examples' files label 0");
-  }
-  training.examples();
-  io::InputOptions options = read_input_options(training.arguments);
-  options.labels = io::Labels::negative;
-  return open_input(training.arguments.list("--negative"), options, training.input.settings)
-      .strings;
-}
-
 Model learn_svm(Training& training) {
   const Arguments& arguments = training.arguments;
   const AnyKernel kernel = parse_kernel(arguments.text("--kernel", "parikh+subsequence:2"));
@@ -42,7 +23,7 @@ Model learn_svm(Training& training) {
     options.cost = arguments.real("--cost", 0, 1e-100, 1e100);
   }
 
-  const std::shared_ptr<const Source> negatives = half_space_negatives(training);
+  const std::shared_ptr<const Source> negatives = negative_examples(training);
   if (arguments.has(negatives ? "--nu" : "--cost")) {
     throw InputError(negatives ? "--nu is for members alone; with negatives, use --cost"
                                : "--cost needs negatives; for members alone, use --nu");

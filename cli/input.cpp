@@ -202,4 +202,22 @@ void Training::for_each_line(
   }
 }
 
+std::shared_ptr<const Source> negative_examples(Training& training) {
+  if (training.negative) {
+    return training.negative;
+  }
+  std::shared_ptr<const Source> labelled = training.labelled_negatives();
+  if (!training.arguments.has("--negative")) {
+    return labelled;
+  }
+  if (labelled) {
+    say("the negatives are those of --negative, not the strings that the examples' files label 0");
+  }
+  training.examples();
+  io::InputOptions options = read_input_options(training.arguments);
+  options.labels = io::Labels::negative;
+  return open_input(training.arguments.list("--negative"), options, training.input.settings)
+      .strings;
+}
+
 }  // namespace langspan::cli

@@ -3,6 +3,7 @@
 // Files and saved models. Link the target langspan::io.
 
 #include <langspan/io/derivation_rows.hpp>
+#include <langspan/io/feature_table.hpp>
 #include <langspan/io/files.hpp>
 #include <langspan/io/grammar_file.hpp>
 #include <langspan/io/logs/raw_log.hpp>

@@ -10,9 +10,9 @@
 #include <langspan/grammars.hpp>
 #include <langspan/hulls/bounds.hpp>
 #include <langspan/hulls/lattice.hpp>
+#include <langspan/hulls/noisy_span.hpp>
 #include <langspan/hulls/support.hpp>
 #include <langspan/maps/kernel_names.hpp>
 #include <langspan/planes.hpp>
 #include <langspan/selection/learn.hpp>
-#include <langspan/selection/merge.hpp>
 #include <langspan/views/views.hpp>

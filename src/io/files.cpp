@@ -1,1 +1,2 @@
+#include <langspan/io/detail/feature_table_impl.hpp>
 #include <langspan/io/detail/files_impl.hpp>

@@ -52,6 +52,8 @@ class ClassView final : public View {
     return std::make_shared<ClassView>(std::move(classes), record["title"].text());
   }
 
+  [[nodiscard]] bool is_named() const { return !classes_.empty() && !classes_[0].name.empty(); }
+
   /// What the symbol becomes; `no_symbol` if it is erased.
   [[nodiscard]] Symbol image(Symbol symbol) const {
     return symbol < images_.size() ? images_[symbol] : no_symbol;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -7,40 +8,75 @@
 #include <vector>
 
 #include <langspan/io/codec.hpp>
-#include <langspan/selection/detail/digest_text.hpp>
-#include <langspan/selection/merge.hpp>
+#include <langspan/io/codecs/constraints_version_1.hpp>
+#include <langspan/io/codecs/record.hpp>
+#include <langspan/selection/detail/model_parts.hpp>
+#include <langspan/selection/detail/sample_text.hpp>
+#include <langspan/selection/learn.hpp>
 
 namespace langspan::io {
 
 struct ConstraintModelCodec {
   using Kind = ConstraintModel;
+  using Parts = selection::ModelParts;
   static constexpr std::string_view kind = "constraints";
+  static constexpr std::array<std::string_view, 2> formats{"declare", "dot"};
 
   static Json save(const ConstraintModel& model) {
-    const ConstraintModel::Parts& parts = model.parts();
-    return {{"constraints", save_all(parts.constraints)},
-            {"spares", save_all(parts.spares)},
-            // One text of numbers loads many times faster than nested lists.
-            {"sample", choice::sample_text(parts.sample)},
-            {"false_reject", parts.false_reject},
-            {"noise", parts.noise},
-            {"report", save_report(parts.report)}};
+    const Parts& parts = model.parts();
+    Json saved{{"rules", Json::array()},
+               {"modes", parts.modes},
+               {"exceptions", Json::array()},
+               {"bigrams", Json::array()},
+               {"dropped", parts.dropped},
+               {"repeatable", parts.repeatable},
+               {"false_reject", parts.false_reject},
+               {"noise", parts.noise},
+               {"report", save_report(parts.report)}};
+    for (const auto& [constraint, support, id] : parts.rules) {
+      const Record record = constraints::record_of(constraint);
+      if (record.has("map") && record["map"]["kind"].text() == "unnamed") {
+        throw InputError(
+            "the model uses a feature map that has no name, and so cannot be saved: "
+            "give it a kernel_name(), and pass that to register_feature_map");
+      }
+      Json& rule = saved["rules"].emplace_back(to_json(record));
+      rule.update({{"id", id}, {"support", support}, {"mode", constraint.mode}});
+    }
+    for (const auto& [hash, length, head_hash, head_length] : parts.exceptions) {
+      // As text, since other programs round large numbers when they rewrite JSON.
+      saved["exceptions"].push_back({{"hash", std::to_string(hash)},
+                                     {"length", length},
+                                     {"head_hash", std::to_string(head_hash)},
+                                     {"head_length", head_length}});
+    }
+    for (const selection::Bigrams& bigrams : parts.bigrams) {
+      saved["bigrams"].push_back(save_bigrams(bigrams));
+    }
+    if (parts.examples) {
+      // One text of numbers loads many times faster than nested lists.
+      saved["sample"] = selection::sample_text(*parts.examples);
+    }
+    return saved;
   }
 
   static ConstraintModel load(const Field& saved, Alphabet alphabet) {
-    const std::size_t symbols = alphabet.size();
-    ConstraintModel::Parts parts{
-        .sample = choice::read_sample(saved["sample"].text(), std::move(alphabet)),
-        .constraints = load_all(saved["constraints"], symbols),
-        .spares = load_all(saved["spares"], symbols),
-        .report = load_report(saved["report"]),
-        .false_reject = saved["false_reject"].real(),
-        .noise = saved["noise"].real()};
-    const auto& draws = parts.sample.draws;
-    saved.require(!draws.empty() && std::ranges::count(draws, 0U) == 0, "has a damaged sample");
+    Parts parts{.alphabet = std::move(alphabet),
+                .false_reject = saved["false_reject"].real(),
+                .noise = saved["noise"].real(),
+                .report = load_report(saved["report"])};
     saved.require(parts.false_reject >= 0 && parts.false_reject <= 1 && parts.noise >= 0 &&
                       parts.noise <= 0.5,
                   "has a share that is out of range");
+    if (saved.has("sample")) {
+      parts.examples = selection::read_sample(saved["sample"].text(), parts.alphabet);
+      saved.require(parts.examples->draws.size() > 0, "has a damaged sample");
+    }
+    if (saved.version() == 1) {
+      load_version_1(saved, parts);
+    } else {
+      load_rules(saved, parts);
+    }
     return ConstraintModel(std::move(parts));
   }
 
@@ -52,48 +88,127 @@ struct ConstraintModelCodec {
     return langspan::merge(shards);
   }
 
+  static std::string merge_note(const ConstraintModel& merged) {
+    if (merged.examples_held() > 0) {
+      return "";
+    }
+    return "joined the rules: the model accepts all that a shard accepts. With --keep-examples on "
+           "every "
+           "shard, merge would learn from all the examples together, which finds the rules that no "
+           "one "
+           "shard shows, and gives a shorter list";
+  }
+
   static Json describe(const ConstraintModel& model) {
     Json described = save_report(model.report());
     described["constraints"] = model.sentences();
     described["expected_false_reject"] = model.report().false_reject();
     described["false_reject_bound"] = model.report().false_reject_bound();
+    described["dropped"] = model.parts().dropped;
+    described["rules"] = Json::array();
+    for (std::size_t i = 0; i < model.rules().size(); ++i) {
+      const constraints::Constraint& constraint = model.parts().rules[i].constraint;
+      const auto named = [&](Record record, std::size_t parts) {
+        record.change_symbols([&](Symbol symbol) {
+          const std::string name(model.alphabet().name(static_cast<Symbol>(symbol / parts)));
+          return Record::of_text(parts == 1 ? name
+                                            : name + '@' + std::to_string(symbol % parts + 1));
+        });
+        return to_json(record);
+      };
+      Json& rule = described["rules"].emplace_back(
+          named(constraint.rule->record(), parts_of(constraint.view)));
+      const RuleSummary& summary = model.rules()[i];
+      rule.update({{"id", summary.id},
+                   {"text", summary.text},
+                   {"support", summary.support},
+                   {"mode", summary.mode}});
+      if (constraint.view) {
+        rule["view"] = named(constraint.view->record(), 1);
+      }
+    }
     return described;
   }
 
+  static void show(const ConstraintModel& model, std::string_view format, std::ostream& out) {
+    (format == "dot" ? write_dot : write_declare)(out, model);
+  }
+
  private:
-  static Json save_record(const choice::Record& record) {
-    return {{"kind", record.kind}, {"numbers", record.numbers}, {"symbols", record.symbols}};
-  }
-
-  static choice::Record load_record(const Field& saved) {
-    choice::Record record{.kind = saved["kind"].text()};
-    for (const Field& number : saved["numbers"].items()) {
-      record.numbers.push_back(number.whole<std::int64_t>());
+  static void load_rules(const Field& saved, Parts& parts) {
+    constexpr std::size_t most_modes = 64;
+    constraints::ConstraintReader reader(parts.alphabet.size());
+    parts.modes = saved["modes"].whole(0, most_modes);
+    parts.repeatable = saved["repeatable"].flag();
+    for (const Field& rule : saved["rules"].items()) {
+      parts.rules.push_back({reader.read(to_record(rule)), rule["support"].whole<std::uint64_t>(),
+                             rule["id"].text()});
+      parts.rules.back().constraint.mode = rule["mode"].whole(0, parts.modes);
     }
-    for (const Field& symbol : saved["symbols"].items()) {
-      record.symbols.push_back(symbol.whole<Symbol>());
+    const auto hash = [](const Field& text) {
+      std::string_view digits = text.text();
+      return selection::take_number(digits, UINT64_MAX);
+    };
+    for (const Field& entry : saved["exceptions"].items()) {
+      parts.exceptions.push_back({hash(entry["hash"]), entry["length"].whole<std::uint64_t>(),
+                                  hash(entry["head_hash"]),
+                                  entry["head_length"].whole<std::uint64_t>()});
     }
-    return record;
-  }
-
-  static Json save_all(const choice::Constraints& constraints) {
-    Json all = Json::array();
-    for (const auto& [view, rule] : constraints) {
-      all.push_back(save_record(rule->record()));
-      if (view != choice::View{}) {
-        all.back()["view"] = save_record(view.record());
+    for (const Field& entry : saved["bigrams"].items()) {
+      selection::Bigrams& bigrams = parts.bigrams.emplace_back(
+          entry.has("view") ? reader.view_of(to_record(entry["view"])) : nullptr);
+      entry.require(parts_of(bigrams.view()) == 1, "has a view with parts");
+      for (std::string_view text = entry["counts"].text(); !text.empty();) {
+        const auto first = static_cast<Symbol>(selection::take_number(text, parts.alphabet.size()));
+        const auto second =
+            static_cast<Symbol>(selection::take_number(text, parts.alphabet.size()));
+        bigrams.add(first - 1, second - 1, selection::take_number(text, std::uint64_t{1} << 52U));
       }
     }
-    return all;
+    for (const Field& id : saved["dropped"].items()) {
+      parts.dropped.push_back(id.text());
+    }
+    std::ranges::sort(parts.dropped);
   }
 
-  static choice::Constraints load_all(const Field& saved, std::size_t symbols) {
-    choice::Constraints all;
-    for (const Field& item : saved.items()) {
-      const auto view = item.has("view") ? load_record(item["view"]) : choice::View{}.record();
-      all.push_back(choice::read_constraint(view, load_record(item), symbols));
+  /// Its spare constraints served only to merge, which the examples and the rules now do.
+  static void load_version_1(const Field& saved, Parts& parts) {
+    if (!parts.examples) {
+      saved.fail("lacks \"sample\"");
     }
-    return all;
+    constraints::ConstraintReader reader(parts.alphabet.size());
+    for (const Field& item : saved["constraints"].items()) {
+      for (const Record& record : version_1::migrate(item, parts.alphabet.size())) {
+        parts.rules.push_back({reader.read(record)});
+      }
+    }
+    const selection::Draws& examples = parts.examples->draws;
+    selection::count_support(parts, 0, examples);
+    parts.bigrams.emplace_back().add(examples, parts.alphabet);
+  }
+
+  /// Each pair is two symbols, counted from 1 with 0 for an end of the string, and how often it
+  /// came.
+  static Json save_bigrams(const selection::Bigrams& bigrams) {
+    std::vector<std::array<std::uint64_t, 3>> rows;
+    rows.reserve(bigrams.size());
+    for (std::size_t i = 0; i < bigrams.size(); ++i) {
+      rows.push_back(
+          {Symbol{bigrams.pair(i)[0] + 1}, Symbol{bigrams.pair(i)[1] + 1}, bigrams.count(i)});
+    }
+    // The order in which they came would spell out the first example.
+    std::ranges::sort(rows);
+    std::string counts;
+    for (const auto& row : rows) {
+      for (const std::uint64_t number : row) {
+        selection::write_number(counts, number);
+      }
+    }
+    Json saved{{"counts", counts}};
+    if (bigrams.view()) {
+      saved["view"] = to_json(bigrams.view()->record());
+    }
+    return saved;
   }
 
   static Json save_report(const LearnReport& report) {
@@ -102,7 +217,9 @@ struct ConstraintModelCodec {
             {"distinct_is_exact", report.distinct_is_exact},
             {"held_out", report.held_out},
             {"held_out_rejected", report.held_out_rejected},
+            {"models_compared", report.models_compared},
             {"set_aside", report.set_aside},
+            {"exceptions", report.exceptions},
             {"skipped", report.skipped}};
   }
 
@@ -115,6 +232,10 @@ struct ConstraintModelCodec {
         .held_out = held_out,
         .held_out_rejected = saved["held_out_rejected"].whole<std::uint64_t>(0, held_out),
         .set_aside = saved["set_aside"].whole<std::uint64_t>()};
+    if (saved.version() > 1) {
+      report.models_compared = saved["models_compared"].whole<std::uint64_t>(1, 64);
+      report.exceptions = saved["exceptions"].whole<std::uint64_t>();
+    }
     for (const Field& name : saved["skipped"].items()) {
       report.skipped.push_back(name.text());
     }

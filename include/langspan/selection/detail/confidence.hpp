@@ -3,11 +3,11 @@
 #include <cmath>
 #include <cstdint>
 
-namespace langspan::choice {
+namespace langspan::selection {
 
-/// The largest rate that would give so few failures at least one time in twenty (Clopper and
+/// The largest rate that would give so few failures with at least that chance (Clopper and
 /// Pearson's one-sided bound).
-inline double upper_bound_95(std::uint64_t failures, std::uint64_t trials) {
+inline double upper_bound(std::uint64_t failures, std::uint64_t trials, double chance) {
   if (failures >= trials) {
     return 1;
   }
@@ -28,9 +28,9 @@ inline double upper_bound_95(std::uint64_t failures, std::uint64_t trials) {
   double high = 1;
   for (int step = 0; step < 60; ++step) {
     const double middle = (low + high) / 2;
-    (at_most_k(middle) > 0.05 ? low : high) = middle;
+    (at_most_k(middle) > chance ? low : high) = middle;
   }
   return high;
 }
 
-}  // namespace langspan::choice
+}  // namespace langspan::selection

@@ -1,0 +1,321 @@
+#pragma once
+
+// The steps of the default method, in order.
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include <langspan/selection/detail/choice.hpp>
+#include <langspan/selection/detail/compiled_model.hpp>
+#include <langspan/selection/detail/draft.hpp>
+#include <langspan/selection/detail/hold_out.hpp>
+#include <langspan/selection/detail/modes.hpp>
+#include <langspan/selection/detail/passes.hpp>
+#include <langspan/selection/detail/views/tiers.hpp>
+
+namespace langspan::selection {
+
+class Learner {
+ public:
+  Learner(const ExampleSample& sample, const LearnOptions& options)
+      : sample_(&sample),
+        options_(&options),
+        split_(hold_out(sample.draws)),
+        report_{.examples = sample.total,
+                .distinct = sample.draws.size(),
+                .distinct_is_exact = sample.complete()},
+        odd_(alphabet(), corrupted_, sample.total, odd_budget(sample.total)) {
+    if (sample.draws.size() == 0) {
+      throw InputError("there are no examples to learn from");
+    }
+    suspects_ = take_out_suspects();
+    corrupted_ = corrupt(split_.training, SIZE_MAX);
+    options.progress.step("choosing constraints", 0);
+    draft_.constraints = choose(split_.training, corrupted_,
+                                left_out_budget(options.false_reject, split_.training.total));
+    try_modes();
+    options.progress.step("choosing constraints", 0);
+    draft_.thin_out(
+        [&](const Constraints& all) { return with_spares(all, alphabet(), corrupted_); });
+  }
+
+  /// Takes in the examples that the sample had no room for. Usually one pass finds all that break a
+  /// constraint; otherwise each pass deals with a sample of them.
+  void read_the_rest(Passes& passes) {
+    constexpr int most_widenings = 2;
+    report_.distinct = passes.distinct();
+    report_.held_out = (sample_->total - sample_->draws.total) / held_out_share;
+    for (int pass = 0;; ++pass) {
+      const ModeChecker checker = draft_.checker(alphabet());
+      const ExampleSample rejected = passes.rest(
+          [&](const Text& text) { return !checker.accepts(text) && !odd_.holds(text); });
+      const Split split = hold_out_by_hash(rejected);
+      if (rejected.complete() && pass <= most_widenings) {
+        odd_.admit(draft_, split.training);
+        split_.held_out.add(split.held_out);
+        return;
+      }
+      const bool all_noise = options_->noise > 0 && rejected.total <= odd_.room();
+      if (pass == most_widenings || (all_noise && pass < most_widenings)) {
+        test(rejected.total / held_out_share);
+      }
+      if (all_noise) {
+        odd_.keep_apart_unlisted(rejected.total);
+        return;
+      }
+      const bool last_resort = pass >= most_widenings;
+      widen(draft_.constraints, draft_.modes.size(), alphabet(),
+            last_resort ? rejected.draws.strings : split.training.strings, /*drop=*/last_resort);
+      if (rejected.complete()) {
+        return;
+      }
+    }
+  }
+
+  ConstraintModel finish() && {
+    test(0);
+    suspects_.add(split_.held_out);
+    odd_.admit(draft_, distinct(suspects_));
+    for (const WordView word : odd_.apart().strings) {
+      corrupted_.add(word);
+    }
+    draft_.thin_out([&](const Constraints& all) { return pruned(all, alphabet(), corrupted_); });
+
+    ModelParts parts = make_parts();
+    if (odd_.apart().size() > 0) {
+      record_odd_examples(parts);
+    }
+    parts.report.set_aside += odd_.unlisted();
+    return ConstraintModel(std::move(parts));
+  }
+
+ private:
+  [[nodiscard]] const Alphabet& alphabet() const { return sample_->alphabet; }
+
+  static Draws distinct(const Draws& draws) {
+    Interner<Symbol> known;
+    Draws merged{.total = draws.total};
+    for (std::size_t i = 0; i < draws.size(); ++i) {
+      const std::uint32_t id = known.intern(draws.strings[i]);
+      if (id == merged.size()) {
+        merged.strings.add(draws.strings[i]);
+        merged.counts.push_back(0);
+      }
+      merged.counts[id] += draws.counts[i];
+    }
+    return merged;
+  }
+
+  /// How many of so many examples may be set aside, or else be exceptions.
+  [[nodiscard]] std::uint64_t odd_budget(std::uint64_t examples) const {
+    constexpr std::uint64_t enough_for_one = 300;
+    constexpr std::uint64_t most_exceptions = 256;
+    const auto share = [&](double rate) {
+      return static_cast<std::uint64_t>(rate * static_cast<double>(examples));
+    };
+    if (options_->noise > 0 || options_->false_reject == 0) {
+      return share(options_->noise);
+    }
+    return std::clamp<std::uint64_t>(
+        share(std::min(options_->false_reject, LearnOptions{}.false_reject)),
+        examples >= enough_for_one ? 1 : 0, most_exceptions);
+  }
+
+  Draws take_out_suspects() {
+    const Draws all = std::exchange(split_.training, {});
+    const std::uint64_t budget = odd_budget(sample_->draws.total);
+    const std::vector<bool> odd = budget > 0
+                                      ? OutlierFinder(all, alphabet(), *options_, budget).run()
+                                      : std::vector<bool>(all.size());
+    Draws suspects;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      (odd[i] ? suspects : split_.training).add(all.strings[i], all.counts[i]);
+    }
+    return suspects;
+  }
+
+  /// The user's negatives count as much as all the corrupted examples together.
+  [[nodiscard]] Corpus corrupt(const Draws& examples, std::size_t most) const {
+    Corpus words =
+        Corrupter(examples.strings, alphabet().size()).run(std::min<std::size_t>(most, 200'000));
+    const Sample& negative = options_->negative;
+    const std::size_t wanted = negative.size() == 0 ? 0 : std::max(words.size(), negative.size());
+    Word word;
+    for (std::size_t k = 0; k < wanted; ++k) {
+      word.clear();
+      for (const Symbol symbol : negative.strings[k % negative.size()]) {
+        word.push_back(alphabet().find(negative.alphabet.name(symbol)));
+      }
+      if (std::ranges::count(word, no_symbol) == 0) {
+        words.add(word);
+      }
+    }
+    return words;
+  }
+
+  Constraints choose(const Draws& examples, const Corpus& corrupted, std::size_t budget) {
+    const AllProposals proposals = propose(examples, alphabet(), *options_, budget);
+    if (&examples == &split_.training) {
+      report_.skipped = proposals.skipped;
+    }
+    Constraints chosen = Chooser(proposals.all, examples, alphabet(), corrupted).choose(budget);
+    // Candidates work with estimates and shortcuts; this exact check is what makes a rule true.
+    widen(chosen, 0, alphabet(), examples.strings);
+    return chosen;
+  }
+
+  [[nodiscard]] double share_rejected(const Draft& draft, const Draws& examples) const {
+    std::uint64_t draws = 0;
+    for (const std::size_t i :
+         rejected_by(draft.checker(alphabet()), alphabet(), examples.strings)) {
+      draws += examples.counts[i];
+    }
+    return static_cast<double>(draws) /
+           static_cast<double>(std::max<std::uint64_t>(examples.total, 1));
+  }
+
+  /// A union of modes replaces the one list if it catches more of the corrupted examples than it
+  /// loses of the held-out ones.
+  void try_modes() {
+    if (alphabet().size() > ModeFinder::most_symbols) {
+      return;
+    }
+    Draft united{.modes = ModeFinder(split_.training, alphabet().size()).run()};
+    if (united.modes.empty()) {
+      return;
+    }
+    const std::size_t count = united.modes.size();
+    const std::size_t budget = left_out_budget(options_->false_reject, split_.training.total);
+    for (std::size_t mode = 1; mode <= count; ++mode) {
+      const Draws& examples = united.modes[mode - 1];
+      for (Constraint& constraint :
+           choose(examples, corrupt(examples, corrupted_.size() / count), (budget + 1) / 2)) {
+        constraint.mode = mode;
+        united.constraints.push_back(std::move(constraint));
+      }
+    }
+    const auto caught = [&](const Draft& draft) {
+      return static_cast<double>(
+                 rejected_by(draft.checker(alphabet()), alphabet(), corrupted_).size()) /
+             static_cast<double>(corrupted_.size());
+    };
+    const double gain = caught(united) - caught(draft_);
+    const double loss =
+        share_rejected(united, split_.held_out) - share_rejected(draft_, split_.held_out);
+    const double doubt =
+        P("MD", 1) * static_cast<double>(count) / static_cast<double>(split_.training.total);
+    if (std::getenv("TRACE")) {
+      std::fprintf(stderr, "modes %zu gain %.4f loss %.4f\n", count, gain, loss);
+    }
+    report_.models_compared = 2;
+    if (gain > P("ML", 2) * std::max(loss, 0.0) + doubt) {
+      draft_ = std::move(united);
+    }
+  }
+
+  /// Counts the failures on the held-out examples, once, before they have any effect.
+  void test(std::uint64_t further_failures) {
+    if (std::exchange(tested_, true)) {
+      return;
+    }
+    const Draws& held = split_.held_out;
+    report_.held_out += held_in_sample_;
+    report_.held_out_rejected = further_failures;
+    for (const std::size_t i : rejected_by(draft_.checker(alphabet()), alphabet(), held.strings)) {
+      const bool excused = options_->noise == 0 && odd_.holds(held.strings[i]);
+      report_.held_out_rejected += excused ? 0 : held.counts[i];
+    }
+    report_.held_out = std::max(report_.held_out, report_.held_out_rejected);
+  }
+
+  [[nodiscard]] ModelParts make_parts() const {
+    const LearnOptions& options = *options_;
+    ModelParts parts{.alphabet = alphabet(),
+                     .modes = draft_.modes.size(),
+                     .dropped = options.dropped,
+                     .examples = options.keep_examples ? std::optional(*sample_) : std::nullopt,
+                     .repeatable = options.maps.empty() && options.views.empty() &&
+                                   options.classes.empty() && options.negative.size() == 0,
+                     .false_reject = options.false_reject,
+                     .noise = options.noise,
+                     .report = report_};
+    std::ranges::sort(parts.dropped);
+    for (const Constraint& constraint : draft_.constraints) {
+      std::string id = id_of(constraint, alphabet());
+      if (!std::ranges::binary_search(parts.dropped, id)) {
+        parts.rules.push_back({.constraint = constraint, .id = std::move(id)});
+      }
+    }
+    Draws ordinary;
+    for (std::size_t i = 0; i < sample_->draws.size(); ++i) {
+      ordinary.add(sample_->draws.strings[i],
+                   odd_.holds(sample_->draws.strings[i]) ? 0 : sample_->draws.counts[i]);
+    }
+    count_support(parts, 0, ordinary);
+    for (std::size_t mode = 1; mode <= parts.modes; ++mode) {
+      count_support(parts, mode, draft_.modes[mode - 1]);
+    }
+    parts.bigrams.emplace_back().add(ordinary, alphabet());
+    if (const Training whole({}, alphabet(), ordinary, 0);
+        whole.used.size() > 1 && whole.symbols <= NeighbourCounts::most_symbols) {
+      for (const Word& tier : alternating_tiers(whole, NeighbourCounts(whole))) {
+        parts.bigrams.emplace_back(ClassView::tier(tier)).add(ordinary, alphabet());
+      }
+    }
+    return parts;
+  }
+
+  /// Those that the finished rules still reject.
+  void record_odd_examples(ModelParts& parts) const {
+    const CompiledModel rules(parts);
+    const Draws& apart = odd_.apart();
+    Interner<Symbol> recorded;
+    for (std::size_t i = 0; i < apart.size(); ++i) {
+      if (rules.meets_rules(apart.strings[i])) {
+        continue;
+      }
+      (options_->noise > 0 ? parts.report.set_aside : parts.report.exceptions) += apart.counts[i];
+      if (options_->noise == 0 && recorded.intern(apart.strings[i]) == parts.exceptions.size()) {
+        parts.exceptions.push_back(rules.as_exception(apart.strings[i]));
+      }
+    }
+  }
+
+  const ExampleSample* sample_;
+  const LearnOptions* options_;
+  Split split_;
+  std::uint64_t held_in_sample_ = split_.held_out.total;
+  Draws suspects_;
+  LearnReport report_;
+  Corpus corrupted_;
+  OddExamples odd_;
+  Draft draft_;
+  bool tested_ = false;
+};
+
+LANGSPAN_INLINE ConstraintModel learn_from_sample(const ExampleSample& sample,
+                                                  const LearnOptions& options) {
+  return Learner(sample, options).finish();
+}
+
+LANGSPAN_INLINE ConstraintModel learn_constraints(const Source& examples,
+                                                  const LearnOptions& options) {
+  const auto within = [](double share, double most) { return share >= 0 && share <= most; };
+  if (!within(options.false_reject, 1)) {
+    throw InputError("the share of false rejections must be from 0 to 1");
+  }
+  if (!within(options.noise, 0.5)) {
+    throw InputError("the share of noise must be from 0 to 0.5");
+  }
+  Passes passes(examples, options.progress, options.gather);
+  Learner learner(passes.sample(), options);
+  if (!passes.sample().complete()) {
+    learner.read_the_rest(passes);
+  }
+  return std::move(learner).finish();
+}
+
+}  // namespace langspan::selection

@@ -1,0 +1,206 @@
+#pragma once
+
+// Fits a list of constraints to words: drops those that catch nothing new, and widens those that
+// reject too much.
+
+#include <algorithm>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include <langspan/constraints/automaton_rule.hpp>
+#include <langspan/constraints/detail/checker.hpp>
+#include <langspan/constraints/maps/places.hpp>
+#include <langspan/core/threads.hpp>
+#include <langspan/selection/detail/model_parts.hpp>
+#include <langspan/views/classes.hpp>
+
+namespace langspan::selection {
+
+/// What `ask` answers for each word, found on all threads.
+template <std::invocable<const Text&> Question>
+auto for_each_word(const Corpus& words, const Alphabet& alphabet, const Question& ask) {
+  constexpr std::size_t batch = 1024;
+  std::vector<std::invoke_result_t<Question, const Text&>> answers(words.size());
+  parallel_for((words.size() + batch - 1) / batch, [&](std::size_t part) {
+    for (std::size_t i = part * batch; i < std::min(words.size(), (part + 1) * batch); ++i) {
+      answers[i] = ask({words[i], alphabet});
+    }
+  });
+  return answers;
+}
+
+/// For each word, the first constraint that it breaks, or `Checker::none`.
+inline std::vector<std::size_t> first_broken(Constraints constraints, const Alphabet& alphabet,
+                                             const Corpus& words) {
+  const Checker checker(std::move(constraints), alphabet.size());
+  return for_each_word(words, alphabet,
+                       [&](const Text& text) { return checker.first_broken(text); });
+}
+
+/// The indices of the words that are rejected.
+template <class AnyChecker>
+  requires requires(const AnyChecker& checker, const Text& text) { checker.accepts(text); }
+std::vector<std::size_t> rejected_by(const AnyChecker& checker, const Alphabet& alphabet,
+                                     const Corpus& words) {
+  const auto accepted = for_each_word(
+      words, alphabet, [&](const Text& text) { return checker.accepts(text) ? 1 : 0; });
+  std::vector<std::size_t> rejected;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (accepted[i] == 0) {
+      rejected.push_back(i);
+    }
+  }
+  return rejected;
+}
+
+/// How a rule fares when others say the same.
+enum class Standing : std::uint8_t {
+  /// Stays if those before it leave anything for it to catch.
+  major,
+  /// Goes if any others together catch all that it does.
+  minor,
+  /// Like major, but too hard to read to replace a minor one.
+  opaque
+};
+
+inline Standing standing_of(const Constraint& constraint) {
+  const Rule* const rule = constraint.rule.get();
+  const auto* classes = dynamic_cast<const ClassView*>(constraint.view.get());
+  if (const auto* order = dynamic_cast<const OrderRule*>(rule)) {
+    // That a symbol is missing is the plainest reason there is.
+    const bool presence =
+        order->order().from_start && order->order().bans_end && order->order().triggers.empty();
+    return presence || classes != nullptr ? Standing::major : Standing::minor;
+  }
+  if (const auto* linear = dynamic_cast<const LinearRule*>(rule)) {
+    const bool plain = linear->condition().test == Test::equals && !constraint.view;
+    const bool clause =
+        linear->map() == Patterns::map() && linear->condition().terms[0].feature[0] > 0;
+    return clause ? Standing::opaque
+                  : (!linear->counts_symbols() || plain ? Standing::major : Standing::minor);
+  }
+  if (const auto* support = dynamic_cast<const SupportRule*>(rule)) {
+    const OccurrenceMap* const map = support->map().get();
+    if (const auto* factors = dynamic_cast<const Factors*>(map)) {
+      const bool named = classes != nullptr && classes->is_named();
+      return factors->k() > 2 ? Standing::opaque : (named ? Standing::major : Standing::minor);
+    }
+    const bool local =
+        dynamic_cast<const Places*>(map) != nullptr || dynamic_cast<const Ends*>(map) != nullptr;
+    return local ? Standing::minor : Standing::major;
+  }
+  return dynamic_cast<const AutomatonRule*>(rule) != nullptr ? Standing::opaque : Standing::major;
+}
+
+/// Whether each constraint is needed: some word breaks it and none before it.
+inline std::vector<bool> first_catchers(const Constraints& constraints, const Alphabet& alphabet,
+                                        const Corpus& words) {
+  std::vector<bool> needed(constraints.size());
+  for (const std::size_t index : first_broken(constraints, alphabet, words)) {
+    if (index != Checker::none) {
+      needed[index] = true;
+    }
+  }
+  return needed;
+}
+
+/// Keeps the first catchers. Of those, it lets go of each minor one whose words are all caught by
+/// plain ones that stay, the least preferred first.
+inline Constraints pruned(const Constraints& constraints, const Alphabet& alphabet,
+                          const Corpus& words) {
+  std::vector<bool> needed = first_catchers(constraints, alphabet, words);
+  Constraints plain;
+  std::vector<std::size_t> index_of;
+  for (std::size_t i = 0; i < constraints.size(); ++i) {
+    if (needed[i] && standing_of(constraints[i]) != Standing::opaque) {
+      plain.push_back(constraints[i]);
+      index_of.push_back(i);
+    }
+  }
+  const Checker checker(plain, alphabet.size());
+  const auto broken =
+      for_each_word(words, alphabet, [&](const Text& text) { return checker.all_broken(text); });
+  std::vector<std::vector<std::uint32_t>> catches(plain.size());
+  std::vector<std::size_t> catchers(words.size());
+  for (std::uint32_t i = 0; i < words.size(); ++i) {
+    catchers[i] = broken[i].size();
+    for (const std::size_t index : broken[i]) {
+      catches[index].push_back(i);
+    }
+  }
+  for (std::size_t index = plain.size(); index-- > 0;) {
+    if (standing_of(plain[index]) == Standing::minor &&
+        std::ranges::all_of(catches[index], [&](std::uint32_t i) { return catchers[i] > 1; })) {
+      needed[index_of[index]] = false;
+      for (const std::uint32_t i : catches[index]) {
+        --catchers[i];
+      }
+    }
+  }
+  Constraints kept;
+  for (std::size_t i = 0; i < constraints.size(); ++i) {
+    kept.insert(kept.end(), needed[i] ? 1 : 0, constraints[i]);
+  }
+  return kept;
+}
+
+/// The first catchers, and as many of the others as can be checked at little extra cost. Those
+/// step in if a needed one has to be widened.
+inline Constraints with_spares(const Constraints& constraints, const Alphabet& alphabet,
+                               const Corpus& words) {
+  const std::vector<bool> needed = first_catchers(constraints, alphabet, words);
+  std::size_t orders = 1024;
+  std::size_t counts = 96;
+  std::size_t neighbours = 1024;
+  Constraints kept;
+  for (std::size_t i = 0; i < constraints.size(); ++i) {
+    const Rule* const rule = constraints[i].rule.get();
+    const auto* linear = dynamic_cast<const LinearRule*>(rule);
+    const auto* support = dynamic_cast<const SupportRule*>(rule);
+    std::size_t* room = dynamic_cast<const OrderRule*>(rule) != nullptr ? &orders : nullptr;
+    room = linear != nullptr && linear->counts_symbols() ? &counts : room;
+    room = support != nullptr && support->set().scope.size() == key_header + 1 && rule->can_doom()
+               ? &neighbours
+               : room;
+    const bool spare = !needed[i] && !constraints[i].view && room != nullptr && *room > 0;
+    if (spare) {
+      --*room;
+    }
+    if (needed[i] || spare) {
+      kept.push_back(constraints[i]);
+    }
+  }
+  return kept;
+}
+
+/// `successors` holds what has become of each of the checker's constraints.
+inline void widen_successors(std::vector<Constraints>& successors, const ModeChecker& checker,
+                             const Text& text, bool drop = false) {
+  for (const std::size_t index : checker.broken(text)) {
+    Constraints wider;
+    for (const Constraint& constraint : drop ? Constraints{} : successors[index]) {
+      std::ranges::move(constraint.widened(text), std::back_inserter(wider));
+    }
+    successors[index] = std::move(wider);
+  }
+}
+
+/// Widens the constraints, or drops them, until they accept the words, each in its nearest mode.
+inline void widen(Constraints& constraints, std::size_t modes, const Alphabet& alphabet,
+                  const Corpus& words, bool drop = false) {
+  const ModeChecker checker(constraints, modes, alphabet.size());
+  std::vector<Constraints> successors;
+  for (const Constraint& constraint : constraints) {
+    successors.push_back({constraint});
+  }
+  for (const std::size_t i : rejected_by(checker, alphabet, words)) {
+    widen_successors(successors, checker, {words[i], alphabet}, drop);
+  }
+  constraints.clear();
+  for (Constraints& wider : successors) {
+    std::ranges::move(wider, std::back_inserter(constraints));
+  }
+}
+
+}  // namespace langspan::selection

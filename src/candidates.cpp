@@ -1,0 +1,1 @@
+#include <langspan/selection/detail/candidates_impl.hpp>

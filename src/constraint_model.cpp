@@ -1,0 +1,3 @@
+#include <langspan/selection/detail/editing_impl.hpp>
+#include <langspan/selection/detail/exports_impl.hpp>
+#include <langspan/selection/detail/model_impl.hpp>

@@ -1,0 +1,1 @@
+#include <langspan/selection/detail/learn_impl.hpp>
