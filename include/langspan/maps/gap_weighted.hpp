@@ -24,6 +24,9 @@ class GapWeighted {
 
   [[nodiscard]] std::size_t k() const { return k_; }
   [[nodiscard]] Rational lambda() const;
+  /// The numerator and the denominator of λ.
+  [[nodiscard]] const Integer& top() const { return top_; }
+  [[nodiscard]] const Integer& bottom() const { return bottom_; }
   [[nodiscard]] MapTraits traits() const { return {.monotone = top_.sign() >= 0}; }
   [[nodiscard]] std::string kernel_name() const;
   [[nodiscard]] std::vector<std::size_t> word_lengths() const { return {k_}; }
@@ -51,6 +54,7 @@ class GapWeightedPlus {
     words_.features(word, out, 1);
   }
 
+  [[nodiscard]] const GapWeighted& words() const { return words_; }
   [[nodiscard]] std::size_t k() const { return words_.k(); }
   [[nodiscard]] Rational lambda() const;
   [[nodiscard]] MapTraits traits() const { return words_.traits(); }

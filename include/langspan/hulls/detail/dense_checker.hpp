@@ -1,46 +1,30 @@
 #pragma once
 
 #include <array>
-#include <boost/align/aligned_allocator.hpp>
 #include <tuple>
 #include <vector>
 
 #include <langspan/core/detail/transpose.hpp>
 #include <langspan/hulls/detail/feature_index.hpp>
+#include <langspan/hulls/detail/small_equations.hpp>
 #include <langspan/maps/detail/layout.hpp>
 
 namespace langspan::detail {
 
-/// Tests a plane's equations in machine integers, for as many strings at once as a vector has
-/// lanes. Sums wrap around, so a string is admitted only if its length proves that a sum which
-/// wraps to zero is zero.
+/// Tests a plane's equations on dense rows of machine integers, for as many strings at once as a
+/// vector has lanes.
 class DenseChecker {
  public:
-  static constexpr std::uint8_t undecided = 2;
-
   /// `complete` says that the equations, with the absence of all other features, are the plane.
   DenseChecker(DenseLayout layout, const FeatureIndex& index,
                std::span<const algebra::IntegerVector> equations, bool complete)
-      : layout_(std::move(layout)), on_pass_(complete ? 1 : undecided) {
-    std::vector<bool> absent = layout_.feature_places();
-    std::vector<std::uint32_t> places;
-    for (std::size_t column = 0; column < index.size(); ++column) {
-      const bool constant = FeatureIndex::is_constant(index[column]);
-      places.push_back(static_cast<std::uint32_t>(constant ? layout_.denominator_place()
-                                                           : layout_.place(index[column])));
-      absent[places.back()] = false;
-    }
-    for (std::uint32_t place = 0; place < absent.size(); ++place) {
-      if (absent[place]) {
-        absent_.push_back(place);
-      }
-    }
-    for (const algebra::IntegerVector& equation : equations) {
-      add_equation(equation, places);
-    }
-    longest_narrow_ = longest_within(0x1p32);
-    longest_wide_ = longest_within(0x1p64);
+      : layout_(std::move(layout)), equations_(placed(index, equations, complete)) {
+    const auto mass = [&](std::size_t length) { return layout_.mass(length); };
+    longest_narrow_ = equations_.longest_within(0x1p32, mass);
+    longest_wide_ = equations_.longest_within(0x1p64, mass);
   }
+
+  [[nodiscard]] std::size_t places() const { return layout_.stride(); }
 
   /// 1, 0 or `undecided`.
   [[nodiscard]] std::uint8_t decide(WordView word) const {
@@ -50,64 +34,36 @@ class DenseChecker {
     return word.size() < longest_wide_ ? decide_alone<std::uint64_t>(word) : undecided;
   }
 
-  void decide_each(const Corpus& words, std::span<std::uint8_t> verdicts) const {
-    std::ranges::fill(verdicts, undecided);
-    if (decide_lengths<std::uint32_t>(words, 0, longest_narrow_, verdicts) < words.size()) {
-      std::ignore = decide_lengths<std::uint64_t>(words, longest_narrow_, longest_wide_, verdicts);
+  /// Decides those that it can of the words of at least `least` symbols.
+  void decide_each(const Corpus& words, std::size_t least, std::span<std::uint8_t> verdicts) const {
+    const std::size_t narrow = std::max(least, longest_narrow_);
+    if (decide_lengths<std::uint32_t>(words, least, narrow, verdicts) < words.size()) {
+      std::ignore =
+          decide_lengths<std::uint64_t>(words, narrow, std::max(narrow, longest_wide_), verdicts);
     }
   }
 
  private:
   static constexpr std::size_t batch = 16;
 
-  struct DenseTerm {
-    std::uint32_t place;
-    std::int32_t coefficient;
-  };
-
-  template <std::unsigned_integral T>
-  using Aligned = std::vector<T, boost::alignment::aligned_allocator<T, 64>>;
-
-  void add_equation(const algebra::IntegerVector& equation, std::span<const std::uint32_t> places) {
-    if (std::ranges::any_of(equation, [](const auto& t) { return bit_length(t.value) > 28; })) {
-      on_pass_ = undecided;
-      return;
+  [[nodiscard]] SmallEquations placed(const FeatureIndex& index,
+                                      std::span<const algebra::IntegerVector> equations,
+                                      bool complete) const {
+    std::vector<bool> unused = layout_.feature_places();
+    std::vector<std::uint32_t> places;
+    for (std::size_t column = 0; column < index.size(); ++column) {
+      const bool constant = FeatureIndex::is_constant(index[column]);
+      places.push_back(static_cast<std::uint32_t>(constant ? layout_.denominator_place()
+                                                           : layout_.place(index[column])));
+      unused[places.back()] = false;
     }
-    for (const auto& [column, value] : equation) {
-      terms_.push_back({places[column], value.convert_to<std::int32_t>()});
-      largest_coefficient_ = std::max(largest_coefficient_, std::abs(terms_.back().coefficient));
-    }
-    equation_ends_.push_back(static_cast<std::uint32_t>(terms_.size()));
-  }
-
-  /// The first length at which a sum might reach half the range; the rest is slack for rounding.
-  [[nodiscard]] std::size_t longest_within(double range) const {
-    std::size_t length = 0;
-    for (std::size_t step = std::size_t{1} << 30U; step > 0; step /= 2) {
-      length += layout_.mass(length + step - 1) * largest_coefficient_ < range / 2 ? step : 0;
-    }
-    return length;
-  }
-
-  /// Leaves a non-zero in each lane whose string breaks an equation. `values` holds one vector for
-  /// each place.
-  template <std::unsigned_integral T, std::size_t Bytes>
-  [[gnu::always_inline]] void evaluate(const T* values, T* broken_lanes) const {
-    using Lanes = Vector<T, Bytes>;
-    const auto* at = reinterpret_cast<const Lanes*>(values);
-    Lanes broken{};
-    for (const std::uint32_t place : absent_) {
-      broken |= at[place];
-    }
-    const DenseTerm* term = terms_.data();
-    for (const std::uint32_t end : equation_ends_) {
-      Lanes sum{};
-      for (; term != terms_.data() + end; ++term) {
-        sum += at[term->place] * static_cast<T>(term->coefficient);
+    std::vector<std::uint32_t> absent;
+    for (std::uint32_t place = 0; place < unused.size(); ++place) {
+      if (unused[place]) {
+        absent.push_back(place);
       }
-      broken |= sum;
     }
-    *reinterpret_cast<Lanes*>(broken_lanes) = broken;
+    return {equations, places, std::move(absent), complete};
   }
 
   template <std::unsigned_integral T>
@@ -116,8 +72,8 @@ class DenseChecker {
     row.assign(layout_.stride(), 0);
     layout_.count<T>({&word, 1}, row.data());
     T broken = 0;
-    evaluate<T, sizeof(T)>(row.data(), &broken);
-    return broken == 0 ? on_pass_ : 0;
+    equations_.evaluate<T, sizeof(T)>(row.data(), &broken);
+    return equations_.verdict(broken);
   }
 
   /// Evaluates a batch of rows, and leaves them zero for the next.
@@ -135,7 +91,7 @@ class DenseChecker {
             *reinterpret_cast<Vector<T, bytes>*>(tile + i * stride) = Vector<T, bytes>{};
           }
         }
-        this->evaluate<T, bytes>(transposed, broken + first);
+        equations_.evaluate<T, bytes>(transposed, broken + first);
       }
     });
   }
@@ -144,8 +100,8 @@ class DenseChecker {
   template <std::unsigned_integral T>
   [[nodiscard]] std::size_t decide_lengths(const Corpus& words, std::size_t least, std::size_t end,
                                            std::span<std::uint8_t> verdicts) const {
-    Aligned<T> rows(batch * layout_.stride());
-    Aligned<T> transposed(rows.size());
+    Aligned<T> rows;
+    Aligned<T> transposed;
     std::array<WordView, batch> gathered;
     std::array<std::size_t, batch> places{};
     std::array<T, batch> broken{};
@@ -159,11 +115,13 @@ class DenseChecker {
         count += word.size() - least < end - least ? 1 : 0;
       }
       if (count > 0) {
+        rows.resize(batch * layout_.stride());
+        transposed.resize(rows.size());
         layout_.count<T>({gathered.data(), count}, rows.data());
         evaluate_batch(rows.data(), transposed.data(), broken.data());
       }
       for (std::size_t i = 0; i < count; ++i) {
-        verdicts[places[i]] = broken[i] == 0 ? on_pass_ : 0;
+        verdicts[places[i]] = equations_.verdict(broken[i]);
       }
       decided += count;
     }
@@ -171,11 +129,7 @@ class DenseChecker {
   }
 
   DenseLayout layout_;
-  std::uint8_t on_pass_;
-  std::vector<std::uint32_t> absent_;
-  std::vector<DenseTerm> terms_;
-  std::vector<std::uint32_t> equation_ends_;
-  std::int32_t largest_coefficient_ = 1;
+  SmallEquations equations_;
   std::size_t longest_narrow_ = 0;  // these two are one past the longest
   std::size_t longest_wide_ = 0;
 };

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <cmath>
 #include <mutex>
 #include <optional>
 
 #include <langspan/algebra/null_space.hpp>
 #include <langspan/hulls/detail/dense_checker.hpp>
+#include <langspan/hulls/detail/pair_checker.hpp>
 #include <langspan/hulls/detail/plane_geometry.hpp>
+#include <langspan/hulls/detail/weighted_pair_checker.hpp>
 
 namespace langspan::detail {
 
@@ -21,8 +24,8 @@ class PlaneChecker {
   [[nodiscard]] const algebra::HardEquations& hard() const { return hard_; }
 
   [[nodiscard]] bool contains(WordView word) const {
-    const std::uint8_t verdict = dense_ ? dense_->decide(word) : DenseChecker::undecided;
-    return verdict == DenseChecker::undecided ? contains_sparse(word) : verdict == 1;
+    const std::uint8_t verdict = dense_ ? dense_->decide(word) : undecided;
+    return verdict == undecided ? contains_sparse(word) : verdict == 1;
   }
 
   /// For a text whose alphabet extends the plane's.
@@ -32,11 +35,15 @@ class PlaneChecker {
   }
 
   void contains_each(const Corpus& words, std::span<std::uint8_t> accepted) const {
+    std::ranges::fill(accepted, undecided);
+    if (pairs_) {
+      pairs_->decide_each(words, by_pairs_below_, accepted);
+    }
     if (dense_) {
-      dense_->decide_each(words, accepted);
+      dense_->decide_each(words, by_pairs_below_, accepted);
     }
     for (std::size_t i = 0; i < accepted.size(); ++i) {
-      if (!dense_ || accepted[i] == DenseChecker::undecided) {
+      if (accepted[i] == undecided) {
         accepted[i] = contains_sparse(words[i]) ? 1 : 0;
       }
     }
@@ -52,16 +59,33 @@ class PlaneChecker {
     for (const algebra::IntegerVector& row : geometry.space.rows()) {
       terms += row.size();
     }
-    const std::size_t worthwhile = 300 + 100 * terms / (geometry.space.rank() + 1);
+    const std::size_t row_terms = terms / (geometry.space.rank() + 1);
+    const std::size_t worthwhile = 300 + 100 * row_terms;
     auto layout = DenseLayout::of(geometry.map, geometry.alphabet.size(),
                                   std::min<std::size_t>(worthwhile, 70'000));
-    if (layout && geometry.space.rank() > 0) {
-      dense_.emplace(std::move(*layout), geometry.index, easy_.equations(),
-                     hard_.columns().empty());
+    if (geometry.space.rank() == 0) {
+      return;
+    }
+    const bool complete = hard_.columns().empty();
+    if (layout) {
+      dense_.emplace(std::move(*layout), geometry.index, easy_.equations(), complete);
+    }
+    if (complete) {
+      weighted_ = WeightedPairChecker::of(geometry, easy_.equations());
+    }
+    pairs_ = PairChecker::of(geometry, easy_.equations(), complete, row_terms);
+    if (pairs_) {
+      // A pair of positions costs about as much as two places of a dense row.
+      const auto level = dense_ ? static_cast<std::size_t>(std::sqrt(dense_->places())) : SIZE_MAX;
+      by_pairs_below_ = std::min(pairs_->longest(), level);
     }
   }
 
   [[nodiscard]] bool contains_sparse(WordView word) const {
+    if (const std::uint8_t verdict = weighted_ ? weighted_->decide(word) : undecided;
+        verdict != undecided) {
+      return verdict == 1;
+    }
     if (recall(word)) {
       return true;
     }
@@ -106,6 +130,9 @@ class PlaneChecker {
   algebra::EquationSet easy_;
   algebra::HardEquations hard_;
   std::optional<DenseChecker> dense_;
+  std::optional<WeightedPairChecker> weighted_;
+  std::optional<PairChecker> pairs_;
+  std::size_t by_pairs_below_ = 0;
   mutable std::mutex mutex_;
   mutable Interner<Symbol> proven_;
   mutable std::size_t proven_symbols_ = 0;

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <algorithm>
-#include <memory>
 #include <vector>
 
 #include <langspan/algebra/null_space.hpp>
+#include <langspan/algebra/rare_columns.hpp>
 #include <langspan/hulls/detail/plane_columns.hpp>
 
 namespace langspan::detail {
@@ -24,12 +24,7 @@ class PlaneSketch : public PlaneColumns {
   bool build(FeatureMatrix matrix, algebra::PrimeField field) {
     index = std::move(matrix.index);
     rows_ = std::move(matrix.rows);
-    std::vector<std::uint32_t> uses(index.size());
-    for (const algebra::IntegerVector& row : rows_) {
-      for (const auto& term : row) {
-        ++uses[term.column];
-      }
-    }
+    const algebra::ColumnUses uses = algebra::column_uses(rows_, index.size());
     const std::size_t rank = rows_.size();
     if (index.size() < 8 * rank || rank * rank * index.size() < 100'000'000 ||
         std::ranges::count(uses, 0) > 0 ||
@@ -84,7 +79,8 @@ class PlaneSketch : public PlaneColumns {
       return {};
     }
     std::ranges::sort(simple, [&](auto a, auto b) { return order.simpler(index[b], index[a]); });
-    const std::vector<algebra::IntegerVector> narrow = restricted_to(simple);
+    const std::vector<algebra::IntegerVector> narrow =
+        algebra::restricted(rows_, simple, index.size());
     algebra::RowSpace space(echelon_.field());
     for (const algebra::IntegerVector& row : narrow) {
       space.try_insert(row);
@@ -109,48 +105,10 @@ class PlaneSketch : public PlaneColumns {
  private:
   [[nodiscard]] algebra::Column pivot(std::size_t row) const { return rare_[echelon_.pivot(row)]; }
 
-  /// The rows in these columns alone, renumbered in this order.
-  [[nodiscard]] std::vector<algebra::IntegerVector> restricted_to(
-      std::span<const algebra::Column> columns) const {
-    std::vector<algebra::Column> place(index.size(), algebra::no_column);
-    for (algebra::Column i = 0; i < columns.size(); ++i) {
-      place[columns[i]] = i;
-    }
-    std::vector<algebra::IntegerVector> narrow(rows_.size());
-    for (std::size_t i = 0; i < rows_.size(); ++i) {
-      for (const auto& [column, value] : rows_[i]) {
-        if (place[column] != algebra::no_column) {
-          narrow[i].push_back({place[column], value});
-        }
-      }
-      algebra::normalise(narrow[i]);
-    }
-    return narrow;
-  }
-
-  /// Lets each row bring its `count` rarest columns that no other has brought.
-  bool eliminate(std::span<const std::uint32_t> uses, std::size_t count,
-                 algebra::PrimeField field) {
-    const auto rarity = [&](algebra::Column column) { return std::pair(uses[column], column); };
-    std::vector<bool> taken(index.size());
-    rare_.clear();
-    for (const algebra::IntegerVector& row : rows_) {
-      std::vector<algebra::Column> free;
-      for (const auto& term : row) {
-        if (!taken[term.column]) {
-          free.push_back(term.column);
-        }
-      }
-      std::vector<algebra::Column> rarest(std::min(count, free.size()));
-      std::ranges::partial_sort_copy(free, rarest, {}, rarity, rarity);
-      for (const algebra::Column column : rarest) {
-        taken[column] = true;
-        rare_.push_back(column);
-      }
-    }
-    std::ranges::sort(rare_, std::greater{}, rarity);  // pivots come from the end
+  bool eliminate(const algebra::ColumnUses& uses, std::size_t count, algebra::PrimeField field) {
+    rare_ = algebra::rare_columns(rows_, uses, count);
     echelon_ = algebra::Echelon(field);
-    return std::ranges::all_of(restricted_to(rare_),
+    return std::ranges::all_of(algebra::restricted(rows_, rare_, index.size()),
                                [&](const auto& row) { return echelon_.insert(row); });
   }
 

@@ -7,6 +7,7 @@
 #include <langspan/algebra/row_space.hpp>
 #include <langspan/core/check.hpp>
 #include <langspan/core/progress.hpp>
+#include <langspan/hulls/detail/size_forecast.hpp>
 #include <langspan/hulls/plane.hpp>
 #include <langspan/maps/detail/whole_alphabet.hpp>
 
@@ -121,6 +122,16 @@ class SpanSieves {
   }
 
   void offer(WordView word, std::uint64_t arrival) {
+    if (to_hold_ > 0) {
+      if (held_.intern(word) == held_arrivals_.size()) {
+        held_arrivals_.push_back(arrival);
+      }
+      if (held_.size() >= to_hold_) {
+        forecast();
+        release();
+      }
+      return;
+    }
     if (doubtful_.find(word) != Interner<Symbol>::absent) {
       wasted_ += 100;
     } else if (extend(word, arrival)) {
@@ -136,6 +147,28 @@ class SpanSieves {
       if (const Plane plane(plane_); renew_sieve(plane)) {
         confirm(plane);
       }
+    }
+  }
+
+  void forecast() const {
+    constexpr std::size_t most_terms = 10'000'000;
+    FeatureIndex index = index_;
+    FeatureVector vector;
+    std::vector<algebra::IntegerVector> rows;
+    for (std::size_t terms = 0; rows.size() < held_.size() && terms < most_terms;
+         terms += vector.size()) {
+      plane_.map.features({held_[rows.size()], plane_.alphabet}, vector);
+      rows.push_back(index.intern_row(vector, plane_.shape));
+    }
+    forecast_.require_room(space_, std::move(rows));
+  }
+
+  void release() {
+    to_hold_ = 0;
+    const Interner<Symbol> words = std::exchange(held_, {});
+    const std::vector<std::uint64_t> arrivals = std::exchange(held_arrivals_, {});
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      offer(words[i], arrivals[i]);
     }
   }
 
@@ -156,6 +189,7 @@ class SpanSieves {
       return false;
     }
     record(word, arrival);
+    to_hold_ = forecast_.note(space_.echelon());
     return true;
   }
 
@@ -166,6 +200,7 @@ class SpanSieves {
       return false;
     }
     record(word, arrival);
+    forecast_.note(space_.echelon());
     return true;
   }
 
@@ -196,6 +231,9 @@ class SpanSieves {
   }
 
   void settle() {
+    while (to_hold_ > 0) {
+      release();
+    }
     if (doubtful_.size() > 0) {
       confirm(Plane(plane_));
     }
@@ -228,6 +266,10 @@ class SpanSieves {
   algebra::RowSpace space_;
   algebra::Probe probe_;
   std::optional<Plane> sieve_;
+  SizeForecast forecast_;
+  std::size_t to_hold_ = 0;  // if not 0, offers wait in `held_` until there are so many
+  Interner<Symbol> held_;
+  std::vector<std::uint64_t> held_arrivals_;
   Interner<Symbol> doubtful_;
   std::vector<std::uint64_t> doubtful_arrivals_;
   std::size_t doubtful_symbols_ = 0;
