@@ -42,6 +42,12 @@ Model learn_svm(Training& training) {
             << "% of new members (--false-reject)";
   }
   say(summary.str());
+  if (const auto& held_out = learned.held_out; held_out && !options.false_reject) {
+    say("in cross-validation it rejected " + std::to_string(held_out->positive.rejected) + " of " +
+        count_of(held_out->positive.total(), "member") + ", and accepted " +
+        std::to_string(held_out->negative.accepted) + " of " +
+        count_of(held_out->negative.total(), "negative"));
+  }
   return model;
 }
 

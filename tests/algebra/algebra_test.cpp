@@ -1,3 +1,4 @@
+#include <langspan/algebra/binary_echelon.hpp>
 #include <langspan/algebra/gram_schmidt.hpp>
 #include <langspan/algebra/lattice.hpp>
 #include <langspan/algebra/null_space.hpp>
@@ -127,6 +128,15 @@ TEST_CASE("a row space has the exact rank and equations, whatever the prime and 
       CHECK((easy.hold_for(test) && hard.hold_for(test)) ==
             (slow_rank(joined(rows, {test})) == space.rank()));
     }
+  }
+}
+
+TEST_CASE("elimination on bits agrees with elimination modulo 2") {
+  Random random(4);
+  BinaryEchelon bits(70);
+  Echelon residues{PrimeField(2)};
+  for (const IntegerVector& row : random_rows(random, 170, 70, 2)) {
+    REQUIRE(bits.insert(row) == residues.insert(row));
   }
 }
 

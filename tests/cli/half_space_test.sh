@@ -56,8 +56,8 @@ agree one.model members.txt one.json 20 0.0002
 # Labels in headings are as good as a file of negatives.
 { sed 's/^/>1\n/' members.txt && sed 's/^/>0\n/' others.txt; } >labelled.fasta
 expect 0 '80 members and 60 negatives' learn labelled.fasta --cost 2 -o labelled.json
-same <(langspan score two.json new.txt) <(langspan score labelled.json new.txt --format text)
-learn labelled.fasta -o chosen.json 2>/dev/null
+same <(langspan score two.json new.txt) <(langspan score labelled.json new.txt)
+expect 0 'in cross-validation it rejected' learn labelled.fasta -o chosen.json
 expect 0 'half-space of gapped:6:2, normalised' langspan show chosen.json
 expect 1 '; it lacks #(' langspan check two.json others.txt
 expect 2 'half-spaces cannot be merged' langspan merge one.json one.json -o x.json

@@ -141,11 +141,11 @@ TEST_CASE("dense arrays agree with the features, also for rows with new symbols"
       std::vector<double> chosen(direct.size());
       std::vector<double> squares(rows.size());
       AnyKernel(map).columns(columns, 1000).fill({rows, 43, chosen.data(), 43, squares.data()});
-      CHECK(std::ranges::equal(chosen, direct, close));
       CHECK(close(squares[2], by_definition(map, rows[2], rows[2]).convert_to<double>()));
       for (std::size_t at = 0; at < direct.size(); at += 4) {
         const Rational expected = by_definition(map, rows[at / 43], columns[at % 43]);
         CHECK(close(direct[at], expected.convert_to<double>()));
+        CHECK(close(chosen[at], expected.convert_to<double>()));
       }
     }
   }

@@ -3,6 +3,7 @@
 
 #include <langspan/hulls/kernel_pca.hpp>
 #include <langspan/io/codecs/baselines.hpp>
+#include <langspan/io/codecs/half_space.hpp>
 #include <langspan/io/codecs/kernel_pca.hpp>
 #include <langspan/io/codecs/support.hpp>
 #include <langspan/io/model_format.hpp>
@@ -12,9 +13,10 @@
 
 namespace langspan::saving_test {
 
-inline std::array<io::Codec, 4> kinds() {
+inline std::array<io::Codec, 5> kinds() {
   return {io::codec_of<io::KernelPcaCodec>(), io::codec_of<io::SupportCodec>(),
-          io::codec_of<io::BaselineCodec<Hmm>>(), io::codec_of<io::BaselineCodec<Pcfg>>()};
+          io::codec_of<io::HalfSpaceCodec>(), io::codec_of<io::BaselineCodec<Hmm>>(),
+          io::codec_of<io::BaselineCodec<Pcfg>>()};
 }
 
 inline std::string behaviour(const Model& model) {
@@ -26,12 +28,15 @@ inline std::string behaviour(const Model& model) {
   return out.str();
 }
 
-TEST_CASE("kernel PCA, supports and baselines are saved whole, and damage is refused") {
+TEST_CASE(
+    "kernel PCA, half-spaces, supports and baselines are saved whole, and damage is refused") {
   const Sample examples{"ab", "aabb", "abab", "aaabbb", "ba"};
   const BaselineOptions quick{.states = 2, .restarts = 1, .iterations = 5};
   for (const Model& model :
        {Model(learn_kernel_pca(examples, parse_kernel("parikh*parikh+gap-weighted:2:0.3"))),
         Model(learn_kernel_pca(examples, normalize(Spectrum(2)), {.components = 1})),
+        Model(learn_half_space(examples, Gapped(2, 1))),
+        Model(learn_classifier(examples, {"aa", "b"}, Parikh{} * Spectrum(2))),
         Model(learn_support(examples, StrictlyLocal(3) + StrictlyPiecewise(2))),
         Model(learn_hmm(examples, quick)), Model(learn_pcfg(examples, quick))}) {
     const std::string text = io::encode_model({.model = model}, kinds());

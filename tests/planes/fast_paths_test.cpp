@@ -12,8 +12,8 @@ using Strings = std::vector<std::string>;
 
 /// Letters of the first half of the alphabet, then their partners in any order.
 inline std::string scrambled(Random& random, std::size_t letters, std::size_t half) {
-  std::string first =
-      testing::random_string(random, std::string("abcdefgh").substr(0, letters), half);
+  std::string first = testing::random_string(
+      random, std::string("abcdefghijklmnopqrstuvwxyz").substr(0, letters), half);
   std::string second = first;
   std::ranges::transform(first, second.begin(),
                          [](char letter) { return static_cast<char>(letter - 'a' + 'A'); });
@@ -73,6 +73,14 @@ TEST_CASE("pairs counted in 16-bit lanes give the verdicts of listed features") 
   for (const char* name : {"parikh+subsequence:2", "subsequence:2"}) {
     compare_checkers(name, scrambled_strings(200, 5, 1, 5), scrambled_strings(25, 5, 1, 12));
   }
+  // Counts past a byte, symbols in the upper half of a row, and too many symbols for one.
+  Strings tests = scrambled_strings(12, 2, 10, 50);
+  for (const std::size_t letters : {12U, 17U}) {
+    Strings examples = scrambled_strings(40, 2, 1, 6);
+    std::ranges::copy(scrambled_strings(60, letters, 1, 1), std::back_inserter(examples));
+    std::ranges::copy(scrambled_strings(9, letters, 1, 2), std::back_inserter(tests));
+    compare_checkers("parikh+subsequence:2", examples, tests);
+  }
 }
 
 TEST_CASE("gap weights as polynomials give the verdicts of long numbers") {
@@ -93,26 +101,26 @@ TEST_CASE("a plane is refused early only if its rows are sure to pass the limit"
     Random random(rank);
     std::vector<algebra::IntegerVector> rows(rank);
     for (algebra::IntegerVector& row : rows) {
-      for (algebra::Column column = 0; column < 200; ++column) {
+      for (algebra::Column column = 0; column < 250; ++column) {
         row.push_back({column, 1 + random.below(9)});
       }
     }
     algebra::RowSpace space;
-    detail::SizeForecast forecast({.what = "size", .most = 10'000, .advice = ""});
+    detail::SizeForecast forecast({.what = "size", .most = 25'000, .advice = ""});
     std::size_t wanted = 0;
     while (wanted == 0) {
       space.insert(rows[space.rank()]);
       wanted = forecast.note(space.echelon());
     }
-    CHECK(space.rank() < 10);
+    CHECK(space.rank() < 70);
     std::vector<algebra::IntegerVector> next;
     for (std::size_t i = space.rank(); next.size() < wanted; ++i) {
       next.push_back(algebra::combine(1, rows[i % rank], i, rows[0]));
     }
     forecast.require_room(space, next);
   };
-  CHECK_NOTHROW(attempt(45));  // 45 rows of 200 fit
-  CHECK_THROWS_AS(attempt(70), LimitError);
+  CHECK_NOTHROW(attempt(95));  // 95 rows of 250 fit
+  CHECK_THROWS_AS(attempt(130), LimitError);
 }
 
 }  // namespace langspan::plane_fast_paths_test

@@ -28,6 +28,18 @@ TEST_CASE("planes come back from a file, with basis strings or without") {
   CHECK_FALSE(again.accepts("c"));
 }
 
+struct NamedLength : Length {
+  static std::string kernel_name() { return "named-length"; }
+};
+
+TEST_CASE("a plane is saved with a user's map once that is registered") {
+  const Plane plane = learn_span({"ab", "aa"}, NamedLength{});
+  CHECK_THROWS_WITH(saved(plane), mentions("register_feature_map"));
+  register_feature_map(NamedLength{});
+  CHECK(loaded(saved(plane)).accepts("bb"));
+  CHECK_FALSE(loaded(saved(plane)).accepts("b"));
+}
+
 TEST_CASE("a plane is not saved with a user's map, nor loaded with a dependent basis") {
   CHECK_THROWS_WITH(saved(learn_span({"ab"}, Length{} + Parikh{})), mentions("cannot be saved"));
   PlaneDefinition damaged = learn_span({"ab", "aab"}, Parikh{}).definition();

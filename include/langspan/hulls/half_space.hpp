@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <langspan/core/language.hpp>
+#include <langspan/core/check.hpp>
 #include <langspan/core/progress.hpp>
 #include <langspan/core/sample.hpp>
 #include <langspan/kernels/any_kernel.hpp>
@@ -28,6 +28,8 @@ struct HalfSpaceDefinition {
   std::uint64_t negatives = 0;
   /// The SVM's C or, for one class, its ν.
   double parameter = 0;
+  /// The verdicts on held-out examples with that C, if it was chosen by them. It is not saved.
+  std::optional<Evaluation> held_out{};
 };
 
 struct WeightedFeature {

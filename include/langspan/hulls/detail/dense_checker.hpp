@@ -34,12 +34,10 @@ class DenseChecker {
     return word.size() < longest_wide_ ? decide_alone<std::uint64_t>(word) : undecided;
   }
 
-  /// Decides those that it can of the words of at least `least` symbols.
-  void decide_each(const Corpus& words, std::size_t least, std::span<std::uint8_t> verdicts) const {
-    const std::size_t narrow = std::max(least, longest_narrow_);
-    if (decide_lengths<std::uint32_t>(words, least, narrow, verdicts) < words.size()) {
-      std::ignore =
-          decide_lengths<std::uint64_t>(words, narrow, std::max(narrow, longest_wide_), verdicts);
+  /// Decides those that it can of the words that are `undecided`.
+  void decide_each(const Corpus& words, std::span<std::uint8_t> verdicts) const {
+    if (decide_lengths<std::uint32_t>(words, 0, longest_narrow_, verdicts) < words.size()) {
+      std::ignore = decide_lengths<std::uint64_t>(words, longest_narrow_, longest_wide_, verdicts);
     }
   }
 
@@ -112,7 +110,7 @@ class DenseChecker {
         const WordView word = words[next];
         gathered[count] = word;
         places[count] = next;
-        count += word.size() - least < end - least ? 1 : 0;
+        count += word.size() - least < end - least && verdicts[next] == undecided ? 1 : 0;
       }
       if (count > 0) {
         rows.resize(batch * layout_.stride());

@@ -232,9 +232,12 @@ LANGSPAN_INLINE HalfSpace half_space_of(Sample members, const Sample* negatives,
       .negatives = all.size() - count,
       .parameter = negatives == nullptr ? options.nu : options.cost.value_or(0)};
   if (found.parameter == 0) {
-    found.parameter = all.size() <= most_to_choose_from
-                          ? training.best_cost()
-                          : SvmTraining(all, count, most_to_choose_from, settings).best_cost();
+    const SvmTraining::Choice choice =
+        all.size() <= most_to_choose_from
+            ? training.best_cost()
+            : SvmTraining(all, count, most_to_choose_from, settings).best_cost();
+    found.parameter = choice.cost;
+    found.held_out = choice.held_out;
   }
   found.threshold =
       training.fit(found.parameter, negatives == nullptr ? options.false_reject.value_or(0.01)

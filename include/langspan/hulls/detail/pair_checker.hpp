@@ -12,25 +12,40 @@
 
 namespace langspan::detail {
 
-/// Over more than a few symbols, a short string has few of the possible pairs, and a dense row is
-/// mostly zeros. This counts each pair straight into its string's 16-bit lane of its column.
-class PairChecker {
- public:
-  /// Empty unless the map is `subsequence:2`, perhaps beside `parikh`, and this should pay for
-  /// strings with about `row_terms` features.
-  static std::optional<PairChecker> of(const PlaneColumns& plane,
-                                       std::span<const algebra::IntegerVector> equations,
-                                       bool complete, std::size_t row_terms) {
+/// The map `subsequence:2`, perhaps beside `parikh`.
+struct PairCounts {
+  bool with_singles = false;
+
+  /// Empty for any other map.
+  static std::optional<PairCounts> of(const AnyFeatureMap& map) {
     std::size_t singles = 0;
     std::size_t pairs = 0;
-    for (const auto& part : plane.map.parts()) {
+    for (const auto& part : map.parts()) {
       const auto* subsequence = AnyFeatureMap::target<Subsequence>(*part);
       singles += AnyFeatureMap::target<Parikh>(*part) != nullptr ? 1 : 0;
       pairs += subsequence != nullptr && subsequence->k() == 2 ? 1 : 0;
     }
-    const std::size_t symbols = plane.alphabet.size();
-    if (pairs != 1 || singles > 1 || 1 + singles != plane.map.parts().size() || symbols <= 8 ||
-        symbols > 2000) {
+    const bool fits = pairs == 1 && singles <= 1 && 1 + singles == map.parts().size();
+    return fits ? std::optional(PairCounts{singles == 1}) : std::nullopt;
+  }
+
+  /// The sum of a string's counts, and the constant.
+  static double mass(std::size_t length) {
+    return 1 + static_cast<double>(length) * static_cast<double>(length + 1) / 2;
+  }
+};
+
+/// Over many symbols, a short string has few of the possible pairs, and a dense row is
+/// mostly zeros. This counts each pair straight into its string's 16-bit lane of its column.
+class PairChecker {
+ public:
+  /// Empty unless the map is `PairCounts`, and this should pay for
+  /// strings with about `row_terms` features.
+  static std::optional<PairChecker> of(const PlaneColumns& plane,
+                                       std::span<const algebra::IntegerVector> equations,
+                                       bool complete, std::size_t row_terms) {
+    const std::optional<PairCounts> counts = PairCounts::of(plane.map);
+    if (!counts || plane.alphabet.size() > 2000) {
       return std::nullopt;
     }
     std::vector<std::uint32_t> places(plane.index.size());
@@ -40,7 +55,7 @@ class PairChecker {
     if (plane.index.size() + small.terms() > 500 * row_terms) {
       return std::nullopt;
     }
-    return PairChecker(plane, std::move(small), singles == 1);
+    return PairChecker(plane, std::move(small), counts->with_singles);
   }
 
   /// One past the longest string whose sums cannot wrap around.
@@ -93,9 +108,7 @@ class PairChecker {
         (word.empty() ? constant_ : singles_[word[0]]) = offset;
       }
     }
-    longest_ = equations_.longest_within(0x1p16, [](std::size_t length) {
-      return 1 + static_cast<double>(length) * static_cast<double>(length + 1) / 2;
-    });
+    longest_ = equations_.longest_within(0x1p16, PairCounts::mass);
   }
 
   void count_pairs(WordView word, Count* lane) const {

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include <langspan/algebra/null_space.hpp>
+#include <langspan/hulls/detail/byte_pair_checker.hpp>
 #include <langspan/hulls/detail/dense_checker.hpp>
-#include <langspan/hulls/detail/pair_checker.hpp>
 #include <langspan/hulls/detail/plane_geometry.hpp>
 #include <langspan/hulls/detail/weighted_pair_checker.hpp>
 
@@ -36,11 +36,14 @@ class PlaneChecker {
 
   void contains_each(const Corpus& words, std::span<std::uint8_t> accepted) const {
     std::ranges::fill(accepted, undecided);
+    if (byte_pairs_) {
+      byte_pairs_->decide_each(words, accepted);
+    }
     if (pairs_) {
       pairs_->decide_each(words, by_pairs_below_, accepted);
     }
     if (dense_) {
-      dense_->decide_each(words, by_pairs_below_, accepted);
+      dense_->decide_each(words, accepted);
     }
     for (std::size_t i = 0; i < accepted.size(); ++i) {
       if (accepted[i] == undecided) {
@@ -73,7 +76,11 @@ class PlaneChecker {
     if (complete) {
       weighted_ = WeightedPairChecker::of(geometry, easy_.equations());
     }
-    pairs_ = PairChecker::of(geometry, easy_.equations(), complete, row_terms);
+    if (const std::size_t symbols = geometry.alphabet.size(); symbols > BytePairChecker::width) {
+      pairs_ = PairChecker::of(geometry, easy_.equations(), complete, row_terms);
+    } else if (symbols > 8) {  // with fewer, a dense row stays in registers
+      byte_pairs_ = BytePairChecker::of(geometry, easy_.equations(), complete);
+    }
     if (pairs_) {
       // A pair of positions costs about as much as two places of a dense row.
       const auto level = dense_ ? static_cast<std::size_t>(std::sqrt(dense_->places())) : SIZE_MAX;
@@ -131,6 +138,7 @@ class PlaneChecker {
   algebra::HardEquations hard_;
   std::optional<DenseChecker> dense_;
   std::optional<WeightedPairChecker> weighted_;
+  std::optional<BytePairChecker> byte_pairs_;
   std::optional<PairChecker> pairs_;
   std::size_t by_pairs_below_ = 0;
   mutable std::mutex mutex_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include <langspan/algebra/binary_echelon.hpp>
 #include <langspan/algebra/rare_columns.hpp>
 #include <langspan/algebra/row_space.hpp>
 
@@ -23,11 +24,13 @@ class SizeForecast {
       return 0;  // a row with a new column is stored as it is
     }
     filled_ += growth;
-    if (++filled_rows_ < 8) {
+    if (++filled_rows_ < 32) {
       return 0;
     }
-    row_size_ = std::exchange(filled_, 0) / std::exchange(filled_rows_, 0) + 1;
-    if (size_ < due_ || needed() > most_needed || echelon.rank() + needed() > columns_) {
+    const std::size_t before =
+        std::exchange(row_size_, std::exchange(filled_, 0) / std::exchange(filled_rows_, 0) + 1);
+    const bool steady = 4 * row_size_ < 5 * before;
+    if (size_ < due_ || !steady || needed() > most_needed || echelon.rank() + needed() > columns_) {
       return 0;
     }
     due_ = 4 * size_;
@@ -47,24 +50,29 @@ class SizeForecast {
         rows.push_back(std::move(row));
       }
     }
-    const auto rare = algebra::rare_columns(rows, algebra::column_uses(rows, columns), 1);
+    for (algebra::IntegerVector& row : rows) {
+      std::erase_if(row,
+                    [](const auto& term) { return !algebra::BinaryEchelon::is_odd(term.value); });
+    }
+    const auto rare = algebra::rare_columns(rows, algebra::column_uses(rows, columns), 2);
     rows = algebra::restricted(rows, rare, columns);
 
-    algebra::Echelon narrow(space.echelon().field());
-    auto possible = static_cast<std::size_t>(std::ranges::count(fills, true));
+    // A row that is missed may be what makes a later one look independent, so it counts against.
+    algebra::BinaryEchelon narrow(rare.size());
     std::size_t found = 0;
-    for (std::size_t i = 0; i < rows.size() && possible >= needed(); ++i) {
+    std::size_t missed = 0;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
       if (!narrow.insert(rows[i])) {
-        --possible;
-      } else if (fills[i] && ++found >= needed() + (i + 1 - narrow.rank())) {
-        limit_.refuse(size_ + found * row_size_);
+        missed += fills[i] ? 0 : 1;
+      } else if (fills[i] && ++found >= needed() + missed) {
+        limit_.refuse(size_ + (found - missed) * row_size_);
       }
     }
   }
 
  private:
   /// Proving more rows independent would take longer than it saves.
-  static constexpr std::size_t most_needed = 8000;
+  static constexpr std::size_t most_needed = 10'000;
 
   [[nodiscard]] std::size_t needed() const {
     return (limit_.most - std::min<std::size_t>(limit_.most, size_)) / row_size_ + 1;

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include <langspan/core/check.hpp>
 #include <langspan/hulls/detail/held_out.hpp>
 #include <langspan/hulls/detail/svm/solver.hpp>
 
@@ -43,29 +44,40 @@ class SvmTraining {
     solver_ = std::make_unique<SvmSolver>(*products_, labels_, settings.progress);
   }
 
+  struct Choice {
+    double cost = 0;
+    std::optional<Evaluation> held_out{};
+  };
+
   /// The C whose held-out hinge loss is least. Each is tried from the solution of the one before.
-  [[nodiscard]] double best_cost() {
+  [[nodiscard]] Choice best_cost() {
     constexpr std::array costs{1.0 / 16, 0.25, 1.0, 4.0, 16.0, 64.0, 256.0};
     if (rarest_ < fold_count) {
-      return costs.back() / solver_->variance();
+      return {.cost = costs.back() / solver_->variance()};
     }
     std::array<double, costs.size()> losses{};
+    std::array<Evaluation, costs.size()> results{};
     for (std::size_t fold = 0, tested = 0; fold < fold_count && tested < enough_held_out; ++fold) {
       const std::vector<std::size_t> held = start_without(fold);
       for (std::size_t c = 0; c < costs.size(); ++c) {
         solver_->solve(costs[c] / solver_->variance(), rough, 100);
         const double threshold = solver_->threshold();
         for (const std::size_t i : held) {
-          losses[c] += std::max(0.0, 1 - labels_[i] * (solver_->value(i) - threshold));
+          const double margin = solver_->value(i) - threshold;
+          losses[c] += std::max(0.0, 1 - labels_[i] * margin);
+          Totals& totals = labels_[i] > 0 ? results[c].positive : results[c].negative;
+          ++(margin < 0 ? totals.rejected : totals.accepted);
         }
       }
       tested += held.size();
     }
     // Losses this close differ only by the solver's tolerance, and the smaller C is the safer.
     const double near_least = 1.01 * std::ranges::min(losses);
-    const auto* best =
-        std::ranges::find_if(losses, [&](double loss) { return loss <= near_least; });
-    return costs[static_cast<std::size_t>(best - losses.begin())] / solver_->variance();
+    std::size_t best = 0;
+    while (losses[best] > near_least) {
+      ++best;
+    }
+    return {.cost = costs[best] / solver_->variance(), .held_out = results[best]};
   }
 
   /// Fits all the examples, and returns the threshold. `parameter` is C, or ν for one class.
