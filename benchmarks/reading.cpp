@@ -88,6 +88,12 @@ std::vector<Job> jobs() {
     return fmt::format("order-{},step {},2024-03-{:02} {:02}:{:02}:00\n", r.below(100'000),
                        r.below(30), r.between(1, 28), r.below(24), r.below(60));
   };
+  const auto live_row = [next = std::size_t{0}](Random& r) mutable {
+    const std::size_t i = next++;
+    return fmt::format("c{},step {},2024-03-{:02}T{:02}:{:02}:{:02}.{:03}Z\n", i / 10 + r.below(200),
+                       r.below(30), 1 + i / 86'400 % 28, i / 3600 % 24, i / 60 % 60, i % 60,
+                       r.below(1000));
+  };
   const auto trace = [](Random& r) {
     std::string xml = "<trace>\n";
     for (std::size_t i = r.between(8, 24); i > 0; --i) {
@@ -119,6 +125,12 @@ std::vector<Job> jobs() {
       {"table with times",
        "t.csv",
        row,
+       "case,event,time\n",
+       "",
+       {.columns = io::Columns{"case", "event", "time"}}},
+      {"table in order of time",
+       "t.csv",
+       live_row,
        "case,event,time\n",
        "",
        {.columns = io::Columns{"case", "event", "time"}}},
