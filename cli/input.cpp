@@ -164,8 +164,10 @@ const Source& Training::examples() {
     input.strings = std::make_shared<AnnouncedFiles>(files, team);
     input.empty = team.share.count > 1 && files.empty();
     if (files.has_labels()) {
-      input.negatives = [files] {
-        const auto negatives = std::make_shared<io::Files>(files.labelled(io::Labels::negative));
+      options.share = {};  // every process needs them all
+      input.negatives = [files, options, shared = team.share.count > 1] {
+        const io::Files whole = shared ? io::Files(files.paths(), options) : files;
+        const auto negatives = std::make_shared<io::Files>(whole.labelled(io::Labels::negative));
         return negatives->empty() ? nullptr : negatives;
       };
     }

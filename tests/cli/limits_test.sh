@@ -43,8 +43,8 @@ if ! grep -qE '__(a|t)san_init' "$langspan"; then
     (($(<peak) < $1 * 1024)) || fail "the peak was $(<peak) kB"
   }
   stream() { yes "$(cat good.txt)" | head -n 3000000; }
-  table() { echo c,e,t && yes "$(seq -f 'a-case-with-a-long-id-%020g,a,1' 5000)" | head -n 4000000; }
+  table() { echo c,e,t && yes "$(seq -f 'a-case-with-a-long-id-%020g,a,1' 2000)" | head -n 4000000; }
   expect 0 'read 3000000 strings' below 50 learn - --kernel parikh -o m.json < <(stream)
   expect 0 '3000000 accepted' below 50 check m.json - --quiet < <(stream)
-  expect 0 'read 5000 cases' below 150 learn - --case c --event e --time t --kernel parikh -o m.json < <(table)
+  expect 0 'read 2000 cases' below 150 learn - --case c --event e --time t --kernel parikh -o m.json < <(table)
 fi

@@ -51,6 +51,14 @@ for input in 'raw.log --case-pattern job_[0-9]+' 'log.csv --case c --event e' fo
   same one.rows many.rows
 done
 
+# Every rank must know the negative examples, which only the last rank's file has.
+awk 'BEGIN { print 300, 7 } NR <= 300 { print 1, NF, $0 }' a.txt >first.dat
+cp first.dat second.dat
+printf '2 7\n1 2 login logout\n0 6 login open close open close logout\n' >last.dat
+langspan learn first.dat second.dat last.dat -o one.json
+expect 0 'on 2 ranks' on_ranks 2 learn first.dat second.dat last.dat -o many.json
+same one.json many.json
+
 # Ranks without any string, and a method that cannot be split.
 for method in span auto substitutable; do
   langspan learn tiny.txt --method "$method" -o one.json
