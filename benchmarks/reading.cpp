@@ -90,9 +90,9 @@ std::vector<Job> jobs() {
   };
   const auto live_row = [next = std::size_t{0}](Random& r) mutable {
     const std::size_t i = next++;
-    return fmt::format("c{},step {},2024-03-{:02}T{:02}:{:02}:{:02}.{:03}Z\n", i / 10 + r.below(200),
-                       r.below(30), 1 + i / 86'400 % 28, i / 3600 % 24, i / 60 % 60, i % 60,
-                       r.below(1000));
+    return fmt::format("c{},step {},2024-03-{:02}T{:02}:{:02}:{:02}.{:03}Z\n",
+                       i / 10 + r.below(200), r.below(30), 1 + i / 86'400 % 28, i / 3600 % 24,
+                       i / 60 % 60, i % 60, r.below(1000));
   };
   const auto trace = [](Random& r) {
     std::string xml = "<trace>\n";

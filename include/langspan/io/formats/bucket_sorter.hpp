@@ -109,7 +109,8 @@ class BucketSorter {
     if (number == cases_.size()) {
       cases_.push_back({.head = {.row = head.row, .id_size = head.id_size}, .id = id});
     }
-    if ((cases_[number].head.events += head.events) > case_limit.most) {
+    cases_[number].head.events += head.events;
+    if (cases_[number].head.events > case_limit.most) {
       require_at("case " + as_cell(id), case_limit, cases_[number].head.events);
     }
     for (std::uint32_t i = 0; i < head.events; ++i) {

@@ -31,8 +31,10 @@ class CaseGrouping {
     const Symbol* event = batch.events.data();
     const EventBatch::Time* time = batch.times.data();
     std::string unnamed;
-    for (const EventBatch::Run& run : batch.runs) {
-      const Bucket& later = buckets_[std::min(&run + 8, &batch.runs.back())->hash % bucket_count];
+    for (std::size_t i = 0; i < batch.runs.size(); ++i) {
+      const EventBatch::Run& run = batch.runs[i];
+      const Bucket& later =
+          buckets_[batch.runs[std::min(i + 8, batch.runs.size() - 1)].hash % bucket_count];
       __builtin_prefetch(later.latest.data() + later.size, 1);
       __builtin_prefetch(later.latest.data() + std::min(later.size + 48, later.latest.size()), 1);
       const std::string_view id =

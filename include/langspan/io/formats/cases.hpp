@@ -36,7 +36,7 @@ void put_value(char*& out, const T& value) {
 template <Plain T>
 T take_value(std::string_view& bytes) {
   T value;
-  std::memcpy(&value, bytes.data(), sizeof value);
+  std::memcpy(&value, &bytes.front(), sizeof value);
   bytes.remove_prefix(sizeof value);
   return value;
 }

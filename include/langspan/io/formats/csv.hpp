@@ -139,14 +139,18 @@ inline bool split_plain_line(const char* text, std::size_t start, const std::uin
   for (;; start = *stop++ + std::size_t{1}) {
     std::size_t end = *stop;
     if (text[end] == '"') {
-      if (end != start++) {
+      if (end != start) {
         return false;
       }
+      ++start;
       do {
         end = *++stop;
       } while (text[end] != '"' && text[end] != '\n');
-      if (text[end] == '\n' || text[*++stop] == '"' ||
-          *stop != end + (text[end + 1] == '\r' ? 2 : 1)) {
+      if (text[end] == '\n') {
+        return false;
+      }
+      ++stop;
+      if (text[*stop] == '"' || *stop != end + (text[end + 1] == '\r' ? 2 : 1)) {
         return false;
       }
     } else if (end > start && text[end - 1] == '\r') {

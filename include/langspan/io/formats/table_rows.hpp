@@ -32,12 +32,12 @@ class TableRows {
       return false;
     }
     spans_lines_ = is_open();
-    const bool short_of_tabs = header->delimiter == '\t' && cells.size() < header->cells.size();
+    const bool short_of_tabs = layout().delimiter == '\t' && cells.size() < layout().cells.size();
     if (is_open() || !is_split || short_of_tabs) {
       if (!split_slowly(line)) {
         return false;
       }
-    } else if (cells.size() == header->row_width && cells.size() == header->cells.size()) {
+    } else if (cells.size() == layout().row_width && cells.size() == layout().cells.size()) {
       return true;
     }
     return check_width(line);

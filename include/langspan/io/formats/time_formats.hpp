@@ -126,12 +126,13 @@ class UsualTimeFormats {
   /// The library would take "24" for a year of four digits, and "5" for one of two.
   static bool year_has_its_digits(const std::string& format, std::string_view date) {
     const std::size_t year = format.find_first_of("YGy");
-    const auto first = std::ranges::find_if_not(date, is_digit) - date.begin();
-    const auto last = std::find_if_not(date.rbegin(), date.rend(), is_digit) - date.rbegin();
+    const std::size_t first = std::min(date.find_first_not_of("0123456789"), date.size());
+    const std::size_t last = date.size() - (date.find_last_not_of("0123456789") + 1);
     if (format == "%Y%m%d" || format == "%Y-%j") {
       return date.size() == 8 && first >= 4;
     }
-    return year == std::string::npos || (year == 1 ? first : last) == (format[year] == 'y' ? 2 : 4);
+    return year == std::string::npos ||
+           (year == 1 ? first : last) == (format[year] == 'y' ? 2U : 4U);
   }
 
   static void read_with(const std::string& format, unsigned ways, std::string_view text,

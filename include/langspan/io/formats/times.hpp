@@ -21,7 +21,7 @@ inline std::uint64_t word_at(std::string_view text, std::size_t at) {
   if (text.size() >= sizeof word) {
     std::memcpy(&word, text.data() + std::min(at, text.size() - sizeof word), sizeof word);
   } else {
-    std::memcpy(&word, text.data(), text.size());
+    text.copy(reinterpret_cast<char*>(&word), sizeof word);
   }
   return word;
 }
@@ -195,7 +195,7 @@ class TimeReader {
       changes |= word ^ std::exchange(key_[size++], word);
     };
     put((text.size() << 32U) + (clock.start << 24U) + (clock.end << 16U) +
-        static_cast<std::size_t>(clock.mark * 256 + clock.form));
+        (static_cast<std::uint64_t>(clock.mark) << 8U) + static_cast<std::uint64_t>(clock.form));
     for (std::size_t at = 0; at < text.size(); at += 8) {
       put(word_at(text, at) & word_at({mask_.data(), text.size()}, at));
     }
