@@ -1,6 +1,7 @@
 #!/bin/bash
 # From a raw log to a ranked, live list of suspicious cases; and `watch` on pipes and rotated files.
 data=$(realpath "$(dirname "$0")/../../examples/data")
+models=$(realpath "$(dirname "$0")/../models")
 # shellcheck source=tests/support/shell.sh
 source "$(dirname "$0")/../support/shell.sh"
 watcher=
@@ -44,6 +45,9 @@ gzip <live.log | langspan score shop.json - --threads 3 | sort -gr >again.txt
 same ranked.txt again.txt
 langspan templates live.log >templates.txt
 [[ $(wc -l <templates.txt) == $(wc -l <live.log) ]] || fail 'not one row a line'
+
+# A saved model's templates fit the same lines in every later release.
+expect 1 '26 accepted, 4 rejected' langspan check "$models/logs/plane-from-raw-log.json" live.log -q
 
 # The end of a log cuts cases short.
 head -n 700 "$data/monday.log" >cut.log

@@ -3,7 +3,7 @@
 // One pass over raw logs, on all threads.
 
 #include <algorithm>
-#include <functional>
+#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,7 +26,7 @@ inline bool is_stamped(const std::vector<InputFile>& files) {
     LineBlocks blocks(file.open(), file.name());
     for (Block block; lines < most_lines && blocks.next(block);) {
       for (std::string_view rest = block.view(); !rest.empty();) {
-        const std::string_view line = take_line(rest);
+        const std::string line = cleaned_line(take_line(rest));
         lines += is_continuation(line, false) ? 0 : 1;
         stamped += has_time_stamp(line) ? 1 : 0;
       }
@@ -38,15 +38,11 @@ inline bool is_stamped(const std::vector<InputFile>& files) {
 
 /// As the name of an event that no template fits, so that the reason quotes it.
 inline std::string unknown_line(std::string_view line) {
-  constexpr std::size_t most_bytes = 1000;
-  std::string name(trimmed(line.substr(0, most_bytes)));
-  std::string scratch;
-  try {
-    return std::string(normalized(name, Spaces::keep, scratch));
-  } catch (const EncodingError&) {
-    std::ranges::replace_if(name, [](unsigned char byte) { return byte == 0 || byte > 127; }, '?');
-    return name;
+  std::size_t size = std::min<std::size_t>(line.size(), 1000);
+  while (size < line.size() && (static_cast<unsigned char>(line[size]) & 0xc0U) == 0x80) {
+    ++size;  // not inside a character
   }
+  return std::string(trimmed(line.substr(0, size)));
 }
 
 class LogReader {
@@ -105,6 +101,7 @@ class LogReader {
   struct Work {
     Block block;
     std::vector<Line> lines;
+    std::deque<std::string> cleaned;
     std::optional<CaseFinder> finder;
     Masker mask;
     /// This thread's own masked lines, and their numbers among all.
@@ -113,6 +110,7 @@ class LogReader {
 
     void split(CaseFinder& case_of) {
       lines.clear();
+      cleaned.clear();
       std::string_view rest = block.view();
       const std::string_view head = rest.substr(0, 64);
       if (block.first_line == 1 && (head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff") ||
@@ -121,6 +119,9 @@ class LogReader {
       }
       while (!rest.empty()) {
         Line line{.text = take_line(rest)};
+        if (!is_clean_line(line.text)) {
+          line.text = cleaned.emplace_back(cleaned_line(line.text));
+        }
         try {
           line.key = case_of(line.text);
         } catch (const InputError&) {

@@ -11,6 +11,7 @@
 #include <langspan/core/detail/simd.hpp>
 #include <langspan/io/formats/instant.hpp>
 #include <langspan/io/text/byte_vectors.hpp>
+#include <langspan/io/text/unicode.hpp>
 
 namespace langspan::io::detail {
 
@@ -20,9 +21,38 @@ inline constexpr char variable_mark = '\x01';
 constexpr bool is_ascii_letter(char c) { return (c | ' ') >= 'a' && (c | ' ') <= 'z'; }
 
 /// Only numbers, ids, paths and addresses hold such a byte.
-constexpr bool marks_variable(char c) { return is_digit(c) || c == '/' || c == '\\' || c == '@'; }
+constexpr bool marks_variable(char c) { return is_digit(c) || c == '/' || c == '\\' || c == '@' || c == '%'; }
 constexpr bool is_word_byte(char c) {
-  return is_ascii_letter(c) || marks_variable(c) || c == '_' || c == '.' || c == '-' || c == '$';
+  return is_ascii_letter(c) || marks_variable(c) || std::string_view("_.-+~$").find(c) != std::string_view::npos;
+}
+
+inline bool is_clean_line(std::string_view line) {
+  return is_plain_ascii(line) && line.find('\x1b') == std::string_view::npos;
+}
+
+/// Normalised, without a terminal's colour codes or zero bytes. If it is not UTF-8, its high bytes
+/// are spelled as "%E9", so that one bad line does not stop a log from being read.
+inline std::string cleaned_line(std::string_view line) {
+  std::string text;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    if (line.substr(at).starts_with("\x1b[")) {
+      at = std::min(line.find_first_not_of("0123456789;", at + 2), line.size());
+    } else if (line[at] != '\0') {
+      text += line[at];
+    }
+  }
+  std::string scratch;
+  try {
+    return std::string(normalized(text, Spaces::unify, scratch));
+  } catch (const EncodingError&) {
+    constexpr std::string_view hex = "0123456789ABCDEF";
+    std::string spelled;
+    for (const char character : text) {
+      const auto byte = static_cast<unsigned char>(character);
+      spelled += byte < 0x80 ? std::string(1, character) : std::string{'%', hex[byte / 16], hex[byte % 16]};
+    }
+    return spelled;
+  }
 }
 
 /// Replaces each run of word bytes in which one `marks_variable` with `variable_mark`.
@@ -130,7 +160,10 @@ inline bool has_time_stamp(std::string_view line) {
 
 /// Whether the line belongs to the event before it, as those of a stack trace do.
 inline bool is_continuation(std::string_view line, bool log_is_stamped) {
-  return log_is_stamped ? !has_time_stamp(line) : line.empty() || line[0] == ' ' || line[0] == '\t';
+  if (line.empty() || is_digit(line[0])) {
+    return line.empty();
+  }
+  return log_is_stamped ? !has_time_stamp(line) : line[0] == ' ' || line[0] == '\t';
 }
 
 }  // namespace langspan::io::detail

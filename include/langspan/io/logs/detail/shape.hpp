@@ -24,7 +24,7 @@ inline bool tells_what_happened(std::string_view word) {
          (word.size() > 5 && (word.ends_with("ed") || word.ends_with("ing")));
 }
 
-/// Parts of dates, units, hexadecimal numbers, and the names of hosts and files.
+/// Parts of dates, hexadecimal numbers, and the names of hosts and files.
 inline bool is_value(std::string_view word) {
   const std::string_view ending = word.substr(word.rfind('.') + 1);
   if (ending.size() < word.size()) {
@@ -39,8 +39,11 @@ inline bool is_value(std::string_view word) {
   }
   return is_listed(
       word,
-      " Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec Mon Tue Wed Thu Fri Sat Sun AM "
-      "PM bytes B KB kB MB GB TB KiB MiB GiB ns ms s sec ");
+      " Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec Mon Tue Wed Thu Fri Sat Sun ");
+}
+
+inline bool is_unit(std::string_view word) {
+  return is_listed(word, " AM PM bytes B KB kB MB GB TB KiB MiB GiB ns ms s sec ");
 }
 
 struct Shape {
@@ -66,7 +69,7 @@ struct Shape {
       Token token = cut.tokens[i];
       if (cut.names_user(i) || (words == 0 && cut.names_host(i))) {
         shape.names.push_back(std::exchange(token.word, ""));
-      } else if (!token.word.empty() && is_value(token.word)) {
+      } else if (!token.word.empty() && (is_value(token.word) || (i > 0 && cut.tokens[i - 1].word.empty() && is_unit(token.word)))) {
         token.word.clear();
       }
       const bool joined = token.word.empty() && i > 0 && shape.tokens.back().word.empty() &&
@@ -135,7 +138,7 @@ struct Shape {
           ++size;
         }
         size = masked.find_last_not_of(".-", size - 1) + 1;
-        shape.tokens.push_back({std::exchange(shape.after, ""), as_word(masked.substr(0, size))});
+        shape.tokens.push_back({std::exchange(shape.after, ""), std::string(masked.substr(0, size))});
       } else if (first > ' ' && first <= '~') {
         shape.after += first;
       } else if (!shape.after.ends_with(' ')) {
@@ -144,16 +147,6 @@ struct Shape {
       masked.remove_prefix(size);
     }
     return shape;
-  }
-
-  /// Bytes that are not UTF-8 make it a variable, and do not stop the log from being read.
-  static std::string as_word(std::string_view bytes) {
-    try {
-      std::string scratch;
-      return std::string(normalized(bytes, Spaces::keep, scratch));
-    } catch (const EncodingError&) {
-      return {};
-    }
   }
 
   /// Most logging libraries put the thread in brackets beside the level: "INFO [main] ...".

@@ -25,7 +25,7 @@ class TemplateIndex {
     Pattern pattern;
     for (const Shape::Token& token : Shape::of_template(text).tokens) {
       if (token.word.empty()) {
-        ++pattern.gaps.back();
+        pattern.gaps.back() += pattern.gaps.back() > 0 && is_glued(token) ? 0 : 1;
       } else {
         pattern.words.push_back(words_.intern(token.word));
         pattern.gaps.push_back(0);
@@ -41,12 +41,11 @@ class TemplateIndex {
 
   /// Of the templates that fit, the first with the most words; or else `no_symbol`.
   [[nodiscard]] Symbol find(const Shape& shape) const {
-    Word line;
-    for (const Shape::Token& token : shape.tokens) {
-      line.push_back(words_.find(token.word));
-    }
+    std::vector<Token> line;
     Word candidates = by_word_[variable_];
-    for (const Symbol word : line) {
+    for (const Shape::Token& token : shape.tokens) {
+      const Symbol word = words_.find(token.word);
+      line.push_back({word, is_glued(token)});
       if (word != no_symbol && word != variable_) {
         candidates.insert(candidates.end(), by_word_[word].begin(), by_word_[word].end());
       }
@@ -59,20 +58,32 @@ class TemplateIndex {
   }
 
  private:
+  struct Token {
+    Symbol word;
+    bool glued;
+  };
+
   struct Pattern {
     Word words;
-    /// How many "<*>" stand before each word, and after the last.
+    /// How many fields of "<*>" stand before each word, and after the last.
     std::vector<std::size_t> gaps{0};
   };
 
+  /// Whether it makes one field with the token before it, as in "host:80".
+  static bool is_glued(const Shape::Token& token) { return token.before == ":"; }
+
   /// Several words must fill the gap exactly, or a gap would swallow any short message.
-  [[nodiscard]] bool fills(std::size_t gap, WordView tokens) const {
-    const auto words =
-        tokens.size() - static_cast<std::size_t>(std::ranges::count(tokens, variable_));
-    return words == 0 || (words == 1 ? tokens.size() <= gap : tokens.size() == gap);
+  [[nodiscard]] bool fills(std::size_t gap, std::span<const Token> tokens) const {
+    std::size_t fields = 0;
+    std::size_t words = 0;
+    for (const Token& token : tokens) {
+      fields += fields > 0 && token.glued ? 0 : 1;
+      words += token.word == variable_ ? 0 : 1;
+    }
+    return words == 0 || (words == 1 ? fields <= gap : fields == gap);
   }
 
-  [[nodiscard]] bool fits(const Pattern& pattern, WordView line) const {
+  [[nodiscard]] bool fits(const Pattern& pattern, std::span<const Token> line) const {
     // Where the line may stand after each word of the pattern, in rising order.
     std::vector<std::size_t> places{0};
     std::vector<std::size_t> next;
@@ -84,7 +95,7 @@ class TemplateIndex {
     for (std::size_t i = 0; i < pattern.words.size() && !places.empty(); ++i) {
       next.clear();
       for (std::size_t at = places.front(); at < line.size(); ++at) {
-        if (line[at] == pattern.words[i] && reaches(at, pattern.gaps[i])) {
+        if (line[at].word == pattern.words[i] && reaches(at, pattern.gaps[i])) {
           next.push_back(at + 1);
         }
       }

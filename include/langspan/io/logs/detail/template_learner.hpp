@@ -145,7 +145,7 @@ class TemplateLearner {
         std::span(shape.tokens).first(at), [](const auto& token) { return !token.word.empty(); }));
     const bool host = earlier == 0 && shape.behind(at) == " ";
     if ((cue || host || words.size() > 1) &&
-        most([&](auto word) { return names_.contains(word); })) {
+        most([&](auto word) { return word != "user" && names_.contains(word); })) {
       return true;
     }
     if (most(tells_what_happened) && words.size() < enough_anywhere * enough_anywhere) {

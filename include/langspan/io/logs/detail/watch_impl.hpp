@@ -143,14 +143,22 @@ class Watch {
       if (const auto row = table_->feed(line)) {
         add(row->case_id, row->name);
       }
-    } else if (const auto key = log_ ? log_->case_of(line) : std::nullopt) {
+    } else if (log_ && is_clean_line(line)) {
+      take(*log_, line);
+    } else if (log_) {
+      take(*log_, cleaned_line(line));
+    }
+  }
+
+  void take(LogEvents& log, std::string_view line) {
+    if (const auto key = log.case_of(line)) {
       // A line that is a little late stays in the present window.
       if (window_name_.empty() || key->window > window_ || key->window < window_ - 1) {
         watcher_.close_idle(forever);
         window_ = key->window;
         window_name_ = place(file_, line_);
       }
-      add(key->id.empty() ? window_name_ : key->id, log_->event_of(line));
+      add(key->id.empty() ? window_name_ : key->id, log.event_of(line));
     }
   }
 
