@@ -49,3 +49,4 @@ expect 0 "$(cat by-report.txt)" cat by-score.txt
 expect 0 'What follows what' cat auto.html
 expect 0 'class="step no"' cat auto.html
 expect 0 'Syntax diagrams' cat substitutable.html
+expect 0 '<th class="number">support' cat auto.html

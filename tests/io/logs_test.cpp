@@ -111,8 +111,12 @@ TEST_CASE("templates hide values, and keep the words that say what happened") {
   same({"mail to ann@example.org via mx.example.com:25 from fe80::ab took 3 ms"},
        "mail to <*> via <*> from <*> took <*> <*>");
   same({"denied for ann", "denied for bob", "denied for chen"}, "denied for <*>");
-  same({"add for ann:x64 1.0", "add for bob:x64 2+b~1", "add for eve:x64 1:2"}, "add for <*>:<*> <*>");
-  same({"job 1 done", "\x1b[1;32mjob\x1b[0m\xc2\xa0" "2 done"}, "job <*> done");
+  same({"add for ann:x64 1.0", "add for bob:x64 2+b~1", "add for eve:x64 1:2"},
+       "add for <*>:<*> <*>");
+  same({"job 1 done",
+        "\x1b[1;32mjob\x1b[0m\xc2\xa0"
+        "2 done"},
+       "job <*> done");
   same({"delete b1", "delete b1 b2 b3"}, "delete <*>");
   same({"GET /a?user=ann&x=y done", "GET /b done"}, "GET <*> done");
   same({"10:00:00 INFO [main] pool is now full", "10:00:01 INFO [IPC handler 3] pool is now full"},

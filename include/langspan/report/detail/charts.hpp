@@ -143,7 +143,7 @@ class ScoreHistogram {
     const auto tick = [&](double column, const std::string& label) {
       marks += markup(R"(<text class="tick" x="{}" y="{}">{}</text>)", x(column), y(0) + 17, label);
     };
-    tick(0.45, columns.contains(0) ? "0" : "");
+    tick(0.45, columns.contains(0) ? "≤ 0" : "");
     tick(last + 0.45, columns.contains(last) ? "∞" : "");
     for (int column = 3; column < last - 1; column += 1 + last / 7) {
       const int bin = lowest + (column - 2) * merged;

@@ -7,6 +7,7 @@
 #include <sstream>
 #include <vector>
 
+#include <langspan/report/detail/automaton_picture.hpp>
 #include <langspan/report/detail/charts.hpp>
 #include <langspan/report/detail/subject.hpp>
 #include <langspan/report/detail/syntax_diagram.hpp>
@@ -14,26 +15,84 @@
 
 namespace langspan::report {
 
-/// The start of what `show` prints.
-inline Markup learned_section(const Model& model, const Subject& subject) {
-  constexpr std::size_t most_bytes = 300'000;
+inline constexpr std::size_t most_rule_bytes = 300'000;
+
+inline Markup left_out_note(std::uint64_t count) {
+  return count == 0 ? Markup{}
+                    : markup("<p><code>langspan show</code> prints {} more.</p>", grouped(count));
+}
+
+inline Markup rule_table(const ConstraintModel& model) {
+  const std::vector<RuleSummary>& rules = model.rules();
+  Markup rows;
+  std::size_t shown = 0;
+  for (; shown < rules.size() && rows.source.size() < most_rule_bytes; ++shown) {
+    const RuleSummary& rule = rules[shown];
+    if (rule.mode > 0 && (shown == 0 || rules[shown - 1].mode != rule.mode)) {
+      rows += markup(R"(<tr><th colspan="4">Mode {}; a string must meet the rules of one mode)",
+                     rule.mode);
+    }
+    std::string details;
+    for (const std::string& line : model.details(shown)) {
+      details += "\n  " + line;
+    }
+    rows += markup(
+        "\n"
+        R"(<tr><td><code>{}</code><td class="number">{}<td class="id">{}<td class="id"><code>{}</code>)",
+        clipped(rule.text + details, 2000), grouped(rule.support), rule.kind, rule.id);
+  }
+  std::string symbols;
+  for (Symbol symbol = 0; symbol < model.alphabet().size() && symbols.size() < 4000; ++symbol) {
+    symbols += ' ' + display_name(model.alphabet().name(symbol));
+  }
+  return markup(
+      R"(<div class="long"><p>{}:<code>{}</code></p><table><tr><th>rule<th class="number">)"
+      R"(support<th class="id">kind<th class="id">id{}</table></div>{})",
+      count_of(model.alphabet().size(), "symbol"), clipped(symbols, 3000), rows,
+      left_out_note(rules.size() - shown));
+}
+
+/// The first lines of what `show` prints.
+inline Markup printed(const Model& model) {
   std::stringstream text;
   text << model;
   Markup lines;
   std::uint64_t left_out = 0;
   for (std::string line; std::getline(text, line);) {
-    if (lines.source.size() < most_bytes) {
+    if (lines.source.size() < most_rule_bytes) {
       lines += markup("{}\n", clipped(line, 2000));
     } else {
       ++left_out;
     }
   }
+  return markup(R"(<div class="long"><pre>{}</pre></div>{})", lines, left_out_note(left_out));
+}
+
+inline Markup learned_section(const Model& model, const Subject& subject) {
   return section(
       "What was learned",
-      markup(R"(<p>{}</p><div class="long"><pre>{}</pre></div>{})", subject.trust, lines,
-             left_out == 0 ? Markup{}
-                           : markup("<p><code>langspan show</code> prints {} more lines.</p>",
-                                    grouped(left_out))));
+      markup("<p>{}</p>{}", subject.trust,
+             subject.constraints != nullptr ? rule_table(*subject.constraints) : printed(model)));
+}
+
+inline Markup automaton_section(const Subject& subject) {
+  constexpr std::size_t most_states = 16;
+  constexpr std::size_t most_bytes = 200'000;
+  if (subject.constraints == nullptr) {
+    return {};
+  }
+  Markup pictures;
+  for (const AutomatonPicture& automaton : subject.constraints->automata()) {
+    if (automaton.accepting.size() <= most_states && pictures.source.size() < most_bytes) {
+      pictures += markup(R"(<p><code>{}</code></p><div class="trees">{}</div>)",
+                         clipped(automaton.rule, 600), automaton_picture(automaton));
+    }
+  }
+  return pictures.source.empty()
+             ? pictures
+             : section("Automata", markup("<p>A string starts at the arrow, and must end in a "
+                                          "double circle.</p>{}",
+                                          pictures));
 }
 
 inline Markup growth_section(const Subject& subject) {

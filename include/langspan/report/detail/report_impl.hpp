@@ -57,6 +57,7 @@ LANGSPAN_INLINE void write_page(std::ostream& out, const Model& model, const Sou
 
   Markup body = summary(findings.totals);
   body += diagram_section(subject);
+  body += automaton_section(subject);
   body +=
       markup(R"(<div class="pair">{}{}{}</div>)", score_section(findings), growth_section(subject),
              projection_section(model, subject, findings.rejected.strings(), accepted, options));

@@ -22,6 +22,7 @@ struct Subject {
   Specimens members;
   /// The plane whose growth shows whether learning has converged.
   const Plane* plane = nullptr;
+  const ConstraintModel* constraints = nullptr;
   /// For syntax diagrams: null unless the model is a context-free grammar.
   const Rules* context_free = nullptr;
   /// How far the model can be trusted.
@@ -34,8 +35,8 @@ struct Subject {
       plane = own;
       kernel = own->definition().map;
       add_members(own->definition().basis, model.alphabet());
-    } else if (const auto* constraints = model.as<ConstraintModel>()) {
-      take(*constraints);
+    } else if (const auto* chosen = model.as<ConstraintModel>()) {
+      take(*chosen);
     } else if (const auto* components = model.as<KernelPca>()) {
       kernel = components->definition().kernel;
       add_members(components->definition().basis, model.alphabet());
@@ -81,9 +82,10 @@ struct Subject {
   }
 
   void take(const ConstraintModel& model) {
+    constraints = &model;
     std::ostringstream text;
     text << model.report();
-    trust = text.str();
+    trust = text.str() + model.emptiness_notice().value_or("");
   }
 };
 

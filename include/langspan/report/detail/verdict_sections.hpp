@@ -54,7 +54,7 @@ inline Markup ranking_section(const Findings& findings) {
   return findings.strangest.empty()
              ? Markup{}
              : section("The strangest strings",
-                       markup("<p>By score. A rule's support is the number of examples that put it "
+                       markup("<p>By score. A rule's support is how many sampled examples put it "
                               R"(to the test.</p><div class="long">{}</div>)",
                               rows));
 }

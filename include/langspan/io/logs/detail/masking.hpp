@@ -21,9 +21,12 @@ inline constexpr char variable_mark = '\x01';
 constexpr bool is_ascii_letter(char c) { return (c | ' ') >= 'a' && (c | ' ') <= 'z'; }
 
 /// Only numbers, ids, paths and addresses hold such a byte.
-constexpr bool marks_variable(char c) { return is_digit(c) || c == '/' || c == '\\' || c == '@' || c == '%'; }
+constexpr bool marks_variable(char c) {
+  return is_digit(c) || c == '/' || c == '\\' || c == '@' || c == '%';
+}
 constexpr bool is_word_byte(char c) {
-  return is_ascii_letter(c) || marks_variable(c) || std::string_view("_.-+~$").find(c) != std::string_view::npos;
+  return is_ascii_letter(c) || marks_variable(c) ||
+         std::string_view("_.-+~$").find(c) != std::string_view::npos;
 }
 
 inline bool is_clean_line(std::string_view line) {
@@ -49,7 +52,8 @@ inline std::string cleaned_line(std::string_view line) {
     std::string spelled;
     for (const char character : text) {
       const auto byte = static_cast<unsigned char>(character);
-      spelled += byte < 0x80 ? std::string(1, character) : std::string{'%', hex[byte / 16], hex[byte % 16]};
+      spelled += byte < 0x80 ? std::string(1, character)
+                             : std::string{'%', hex[byte / 16], hex[byte % 16]};
     }
     return spelled;
   }

@@ -37,9 +37,8 @@ inline bool is_value(std::string_view word) {
   if (word.size() % 2 == 0 && word.find_first_not_of("abcdefABCDEF") == std::string_view::npos) {
     return !is_listed(ascii_lower(word), " be dead face feed ");
   }
-  return is_listed(
-      word,
-      " Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec Mon Tue Wed Thu Fri Sat Sun ");
+  return is_listed(word,
+                   " Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec Mon Tue Wed Thu Fri Sat Sun ");
 }
 
 inline bool is_unit(std::string_view word) {
@@ -69,7 +68,9 @@ struct Shape {
       Token token = cut.tokens[i];
       if (cut.names_user(i) || (words == 0 && cut.names_host(i))) {
         shape.names.push_back(std::exchange(token.word, ""));
-      } else if (!token.word.empty() && (is_value(token.word) || (i > 0 && cut.tokens[i - 1].word.empty() && is_unit(token.word)))) {
+      } else if (!token.word.empty() &&
+                 (is_value(token.word) ||
+                  (i > 0 && cut.tokens[i - 1].word.empty() && is_unit(token.word)))) {
         token.word.clear();
       }
       const bool joined = token.word.empty() && i > 0 && shape.tokens.back().word.empty() &&
@@ -138,7 +139,8 @@ struct Shape {
           ++size;
         }
         size = masked.find_last_not_of(".-", size - 1) + 1;
-        shape.tokens.push_back({std::exchange(shape.after, ""), std::string(masked.substr(0, size))});
+        shape.tokens.push_back(
+            {std::exchange(shape.after, ""), std::string(masked.substr(0, size))});
       } else if (first > ' ' && first <= '~') {
         shape.after += first;
       } else if (!shape.after.ends_with(' ')) {
