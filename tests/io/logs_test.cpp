@@ -107,7 +107,7 @@ TEST_CASE("templates hide values, and keep the words that say what happened") {
     CHECK(templates_of(lines) == Rows(lines.size(), wanted));
   };
   same({"Dec  3 10:00:01 alpha sshd[12]: session closed for user ann"},
-       "<*> <*> <*> <*> sshd[<*>]: session closed for user <*>");
+       "<*> sshd[<*>]: session closed for user <*>");
   same({"mail to ann@example.org via mx.example.com:25 from fe80::ab took 3 ms"},
        "mail to <*> via <*> from <*> took <*> <*>");
   same({"denied for ann", "denied for bob", "denied for chen"}, "denied for <*>");
@@ -164,8 +164,8 @@ TEST_CASE("every line fits a template that was learned from it") {
 TEST_CASE("continuation lines belong to their event") {
   CHECK(templates_of({"", "2026-01-01 10:00:00 crashed", "IOError: job 1234567", "\tat a(A.java:1)",
                       "", "Caused by: x", "2026-01-01 10:00:01 resumed"}) ==
-        Rows{"", "<*> <*> crashed", "<*> <*> crashed", "<*> <*> crashed", "<*> <*> crashed",
-             "<*> <*> crashed", "<*> <*> resumed"});
+        Rows{"", "<*> crashed", "<*> crashed", "<*> crashed", "<*> crashed", "<*> crashed",
+             "<*> resumed"});
   CHECK(templates_of({"crashed", "  at line 3", "resumed"}) ==
         Rows{"crashed", "crashed", "resumed"});
 }

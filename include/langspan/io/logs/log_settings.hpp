@@ -11,7 +11,7 @@ struct LogSettings {
   std::string case_pattern{};
   /// If above 0, a case lasts for one window of so many seconds.
   double window = 0;
-  /// The kinds of line, which are the events' names. They are learned if there are none.
+  /// The kinds of line, after which the events are named. They are learned if there are none.
   std::vector<std::string> templates{};
   /// Whether a line without a time stamp continues the event before it. Otherwise an indented one
   /// does. It is learned with the templates.

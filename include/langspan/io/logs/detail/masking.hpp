@@ -20,6 +20,8 @@ inline constexpr char variable_mark = '\x01';
 
 constexpr bool is_ascii_letter(char c) { return (c | ' ') >= 'a' && (c | ' ') <= 'z'; }
 
+constexpr bool is_high_byte(char c) { return static_cast<unsigned char>(c) >= 0x80; }
+
 /// Only numbers, ids, paths and addresses hold such a byte.
 constexpr bool marks_variable(char c) {
   return is_digit(c) || c == '/' || c == '\\' || c == '@' || c == '%';

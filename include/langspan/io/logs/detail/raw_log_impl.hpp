@@ -18,11 +18,12 @@ inline Word learn_events(const LogReader& reader, std::vector<std::string>& temp
                          Alphabet& events) {
   templates = TemplateLearner::learn(reader.masked, reader.counts);
   const TemplateIndex index(templates);
+  const std::vector<std::string> names = template_names(templates);
   Word found(reader.masked.size());
   for (std::size_t id = 0; id < found.size(); ++id) {
     const Shape shape = reader.shape(id);
     const Symbol place = index.find(shape);
-    found[id] = events.intern(place == no_symbol ? shape.text() : templates[place]);
+    found[id] = events.intern(place == no_symbol ? shape.text() : names[place]);
   }
   return found;
 }
@@ -49,6 +50,7 @@ class LogCases final : public Source {
     const bool learning = log.templates.empty();
     log.stamped = learning ? is_stamped(files) : log.stamped;
     const TemplateIndex index(log.templates);
+    const std::vector<std::string> names = template_names(log.templates);
     LogReader reader;
     Word known;
     std::vector<Row> rows;
@@ -62,7 +64,7 @@ class LogCases final : public Source {
           if (!learning) {
             while (known.size() <= line.masked) {
               const Symbol place = index.find(reader.shape(known.size()));
-              known.push_back(place == no_symbol ? place : events_.intern(log.templates[place]));
+              known.push_back(place == no_symbol ? place : events_.intern(names[place]));
             }
             event = known[line.masked] != no_symbol ? known[line.masked]
                                                     : unknown(line.text, known[line.masked]);

@@ -127,15 +127,14 @@ struct Shape {
   }
 
   static Shape split(std::string_view masked) {
-    const auto is_high = [](char c) { return static_cast<unsigned char>(c) >= 0x80; };
     Shape shape;
     while (!masked.empty()) {
       const char first = masked[0];
       std::size_t size = 1;
       if (first == variable_mark) {
         shape.tokens.push_back({.before = std::exchange(shape.after, "")});
-      } else if (is_ascii_letter(first) || is_high(first)) {
-        while (size < masked.size() && (is_word_byte(masked[size]) || is_high(masked[size]))) {
+      } else if (is_ascii_letter(first) || is_high_byte(first)) {
+        while (size < masked.size() && (is_word_byte(masked[size]) || is_high_byte(masked[size]))) {
           ++size;
         }
         size = masked.find_last_not_of(".-", size - 1) + 1;

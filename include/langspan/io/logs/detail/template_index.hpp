@@ -11,6 +11,27 @@
 
 namespace langspan::io::detail {
 
+/// The events' names: the templates with one "<*>" for all the fields before the first word, unless
+/// two would then be the same.
+inline std::vector<std::string> template_names(std::span<const std::string> templates) {
+  std::vector<std::string> names;
+  Interner<char> taken;
+  for (const std::string& text : templates) {
+    const auto word =
+        std::ranges::find_if(text, [](char c) { return is_ascii_letter(c) || is_high_byte(c); });
+    const std::size_t space = text.rfind(' ', static_cast<std::size_t>(word - text.begin()));
+    std::string name =
+        space != std::string::npos && text.find("<*>") < space ? "<*>" + text.substr(space) : text;
+    name = taken.find(name) == no_symbol ? name : text;
+    while (taken.find(name) != no_symbol) {
+      name += '\'';
+    }
+    taken.intern(name);
+    names.push_back(std::move(name));
+  }
+  return names;
+}
+
 /// Finds the template of a line. The line must have the template's words, in order. Between two
 /// of them it may have any number of variables, and words in place of the template's "<*>".
 class TemplateIndex {

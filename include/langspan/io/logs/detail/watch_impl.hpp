@@ -20,8 +20,8 @@ namespace detail {
 class LogEvents {
  public:
   LogEvents(const LogSettings& log, const InputSettings& settings)
-      : case_of(log, settings), templates_(log.templates), index_(templates_) {
-    if (templates_.empty()) {
+      : case_of(log, settings), event_names_(template_names(log.templates)), index_(log.templates) {
+    if (event_names_.empty()) {
       throw InputError("the model was not learned from a raw log, so it has no templates");
     }
   }
@@ -40,11 +40,11 @@ class LogEvents {
     if (id == known_.size()) {
       known_.push_back(index_.find(Shape::of_line(text)));
     }
-    return known_[id] == no_symbol ? unknown_ = unknown_line(line) : templates_[known_[id]];
+    return known_[id] == no_symbol ? unknown_ = unknown_line(line) : event_names_[known_[id]];
   }
 
  private:
-  std::vector<std::string> templates_;
+  std::vector<std::string> event_names_;
   TemplateIndex index_;
   Masker mask_;
   Interner<char> masked_;
