@@ -99,7 +99,8 @@ def main() -> None:
             bench.gram("dna", 14, 8, with_peer=False)
             bench.gram("protein", 8, 4)
         if "learn" in (arguments.only or jobs):
-            print("\n| Job | From | `learn` | `eval` | AUC | False rejections | False acceptances |")
+            print("\n| Job | From | `learn` | `eval` | AUC | False rejections "
+                  "| False acceptances |")
             print("|---|---|--:|--:|--:|--:|--:|")
             bench.learn("dna", "gapped:10:4", True)
             bench.libsvm("dna", "gapped:10:4")

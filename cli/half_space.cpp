@@ -4,6 +4,7 @@
 #include <langspan/kernels/kernel_expressions.hpp>
 
 #include "cli.hpp"
+#include "false_rejections.hpp"
 
 namespace langspan::cli {
 namespace {
@@ -38,8 +39,7 @@ Model learn_svm(Training& training) {
     summary << " and " << count_of(learned.negatives, "negative")
             << ", with C = " << learned.parameter;
   } else {
-    summary << "; it should reject about " << 100 * options.false_reject.value_or(0.01)
-            << "% of new members (--false-reject)";
+    summary << "; " << expected_rejections(options.false_reject.value_or(0.01), learned.members);
   }
   say(summary.str());
   if (const auto& held_out = learned.held_out; held_out && !options.false_reject) {

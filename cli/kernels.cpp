@@ -10,6 +10,7 @@
 #include <langspan/kernels/kernel_expressions.hpp>
 
 #include "cli.hpp"
+#include "false_rejections.hpp"
 
 namespace langspan::cli {
 namespace {
@@ -126,8 +127,8 @@ Model learn_principal_plane(Training& training) {
       (model.dimension() < components ? ", which is all that the examples span" : ""));
   if (!plane.truncation && plane.threshold > 0) {
     say("held-out examples lie off the plane, so it accepts distances up to " +
-        std::to_string(std::sqrt(plane.threshold)) + ", which should reject about " +
-        training.arguments.text("--false-reject", "0.01") + " of new members (--false-reject)");
+        std::to_string(std::sqrt(plane.threshold)) + "; " +
+        expected_rejections(options.false_reject.value_or(0.01), plane.examples));
   } else if (!plane.truncation && plane.basis.size() == plane.examples) {
     say("every example adds a dimension, so expect the plane to reject good strings");
   }

@@ -1,5 +1,6 @@
 #!/bin/bash
 # The method half-space beside LIBSVM, and planes and kernel PCA on imperfect data.
+models=$(realpath "$(dirname "$0")/../models/kernels")
 # shellcheck source=tests/support/shell.sh
 source "$(dirname "$0")/../support/shell.sh"
 
@@ -48,7 +49,7 @@ gram all.txt --labels labels.txt >two.libsvm
 svm-train -q -t 4 -c 2 -e 1e-6 two.libsvm two.model
 agree two.model all.txt two.json 1 0.005
 
-expect 0 'should reject about 1% of new members' learn members.txt --nu 0.25 -o one.json
+expect 0 'should reject about 1.23% of new members' learn members.txt --nu 0.25 -o one.json
 gram members.txt >one.libsvm
 svm-train -q -t 4 -s 2 -n 0.25 -e 1e-6 one.libsvm one.model
 agree one.model members.txt one.json 20 0.0002
@@ -71,3 +72,10 @@ expect 0 '5 accepted' langspan check pca.json - --quiet < <(head -5 new.txt)
 { sessions 200 1 && echo 'login open logout'; } >noisy.txt
 expect 0 'set aside stdin:201: #open = #close' \
   langspan learn - --kernel parikh --noise 0.01 -o plane.json <noisy.txt
+
+# Saved models keep their verdicts.
+printf '%s\n' GATTACC GTAATCN CCGGCGC GATTACA >probes.txt
+for sample in classifier:aara one-class:rrra strands:aara kpca-held-out:arra; do
+  langspan check "$models/${sample%:*}.json" probes.txt >rows 2>/dev/null || [[ $? == 1 ]]
+  [[ $(cut -c1 rows | tr -d '\n') == "${sample#*:}" ]] || fail "$sample: $(cat rows)"
+done

@@ -76,9 +76,9 @@ void compare_routes(const Map& map, const Strings& strings,
   CAPTURE(map.kernel_name(), strings[0]);
   const Sample sample(strings);
   const Texts texts(sample.strings, sample.alphabet);
-  std::vector<double> expected;
-  for (std::size_t at = 0; at < 4 * strings.size(); ++at) {
-    expected.push_back(slow(strings[at / strings.size()], strings[at % strings.size()]));
+  std::vector<double> expected(4 * strings.size());
+  for (std::size_t at = 0; at < expected.size(); ++at) {
+    expected[at] = slow(strings[at / strings.size()], strings[at % strings.size()]);
   }
   const detail::WindowColumns columns(detail::window_weights(map, sample.alphabet.size()), texts);
   for (const Route route : {Route::pairs, Route::lanes, Route::index}) {

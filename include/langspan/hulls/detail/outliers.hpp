@@ -59,6 +59,7 @@ class OutlierSearch {
       }
     }
     std::vector<bool> left_out;
+    left_out.reserve(row_of_.size());
     for (const std::uint32_t row : row_of_) {
       left_out.push_back(weights_[row] == 0);
     }

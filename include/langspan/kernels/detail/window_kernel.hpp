@@ -19,9 +19,9 @@ namespace langspan::detail {
 using WindowWeights = std::vector<Integer>;
 
 inline WindowWeights window_weights(const Gapped& map, std::size_t /*symbols*/) {
-  WindowWeights weights;
+  WindowWeights weights(map.g() + 1);
   for (std::size_t matches = 0; matches <= map.g(); ++matches) {
-    weights.emplace_back(binomial(matches, map.g() - map.m()));
+    weights[matches] = binomial(matches, map.g() - map.m());
   }
   return weights;
 }

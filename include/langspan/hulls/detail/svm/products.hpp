@@ -35,9 +35,9 @@ class GramProducts final : public Products {
   GramProducts(const Sample& examples, const AnyKernel& kernel, bool normalize,
                const Progress& progress)
       : gram_(Gram(examples, kernel).matrix(progress)), products_(examples.size()) {
-    std::vector<double> scales;
+    std::vector<double> scales(examples.size());
     for (std::size_t i = 0; i < examples.size(); ++i) {
-      scales.push_back(normalize ? gram_(i, i) : 1);
+      scales[i] = normalize ? gram_(i, i) : 1;
     }
     invert_norms(scales);
     for (std::size_t i = 0; i < examples.size(); ++i) {

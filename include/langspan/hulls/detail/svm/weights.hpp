@@ -64,6 +64,7 @@ class FeatureWeights {
     }
 
     std::vector<std::string> names;
+    names.reserve(named);
     for (const auto& [loss, id] : against) {
       names.push_back(label(id) + " (" + figure(-loss * scale(row)) + ')');
     }
