@@ -187,8 +187,8 @@ const Registered<Command> eval_command(
 
 const Method& chosen_method(Training& training) {
   const Arguments& arguments = training.arguments;
-  const bool oracle =
-      arguments.has("--oracle") || arguments.has("--oracle-lines") || training.oracle;
+  const bool oracle = arguments.has("--oracle") || arguments.has("--oracle-lines") ||
+                      arguments.has("--oracle-quoted") || training.oracle;
   const std::string typed = arguments.text("--method", oracle                      ? "congruential"
                                                        : arguments.has("--kernel") ? "span"
                                                                                    : "auto");

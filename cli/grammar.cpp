@@ -15,7 +15,7 @@ namespace {
 
 int run_parse(const Arguments& arguments) {
   const io::SavedModel saved = load_model(arguments);
-  if (saved.model.as<TreeGrammar>() == nullptr) {
+  if (saved.model.as<TreeGrammar>() == nullptr && saved.model.as<LexedGrammar>() == nullptr) {
     grammar_in(saved, arguments);
   }
   io::write_derivations(saved.model, *open_input(arguments.list("FILE"), arguments, saved).strings,

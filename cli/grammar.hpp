@@ -1,6 +1,7 @@
 #pragma once
 
 #include <langspan/baselines/pcfg.hpp>
+#include <langspan/grammar/lexing/lexed_grammar.hpp>
 #include <langspan/grammar/types/tree_grammar.hpp>
 
 #include "cli.hpp"
@@ -15,6 +16,8 @@ inline const Mcfg& grammar_in(const io::SavedModel& saved, const Arguments& argu
         arguments.text("MODEL") +
         (saved.model.as<TreeGrammar>() != nullptr
              ? ": this command needs a grammar of strings; `langspan yields` makes one"
+         : saved.model.as<LexedGrammar>() != nullptr
+             ? ": this command needs a grammar without a lexer; learn one with --lexer no"
              : ": this command needs a grammar; learn one with --method substitutable"));
   }
   return *grammar;

@@ -1,90 +1,79 @@
 // The methods that ask an oracle, and the command `yields`.
 
-#include <chrono>
-#include <filesystem>
-#include <fmt/core.h>
+#include <algorithm>
 
 #include <langspan/distributional/congruential.hpp>
 #include <langspan/distributional/congruential_tree.hpp>
-#include <langspan/io/oracles/cache.hpp>
-#include <langspan/io/oracles/command.hpp>
+#include <langspan/distributional/input_language.hpp>
 
-#include "cli.hpp"
+#include "oracle_run.hpp"
 
 namespace langspan::cli {
 namespace {
 
-const std::vector<Option> oracle_option_list{
-    {"--oracle", "CMD", "Run CMD FILE for each query; exit status 0 means a member"},
-    {"--oracle-lines", "CMD", "Start CMD once; it reads a query a line and answers 1 or 0"},
-    {"--oracle-cache", "FILE", "Keep the answers here, and reuse those of earlier runs"},
-    {"--oracle-timeout", "SECONDS", "The longest wait for one answer (default 10)"},
-    {"--max-queries", "N", "Stop after N new queries, with the grammar so far (default 1000000)"},
-    {"--max-time", "SECONDS", "Stop after this long, with the grammar so far"},
-    {"--oracle-tests", "N", "Samples of the grammar that must pass in a row (default 200)"},
-    {"--online", "", "Take the examples one at a time, in the order given"}};
-
-constexpr double longest_wait = 1e9;
-
-Oracle command_oracle(const Arguments& arguments) {
-  if (arguments.has("--oracle") == arguments.has("--oracle-lines")) {
-    throw InputError("this method needs one of --oracle CMD and --oracle-lines CMD");
+/// The examples that the oracle accepts, and the run that has asked it.
+std::pair<Sample, OracleRun> start_with_strings(Training& training) {
+  std::vector<OracleRun::Example> examples;
+  Corpus strings;
+  const Alphabet alphabet =
+      training.examples().scan([&](const Chunk& chunk, const WaitForTurn& wait_for_turn) {
+        wait_for_turn();
+        for (std::size_t i = 0; i < chunk.strings.size(); ++i) {
+          strings.add(chunk.strings[i]);
+          examples.push_back({chunk.alphabet.spell(chunk.strings[i]), chunk.origin(i)});
+        }
+      });
+  OracleRun run(training, examples);
+  Sample kept(Alphabet(alphabet.tokens()), {});
+  for (std::size_t i = 0; i < examples.size(); ++i) {
+    if (run.keeps(examples[i])) {
+      for (const Symbol symbol : strings[i]) {
+        kept.strings.add_symbol(kept.alphabet.intern(alphabet.name(symbol)));
+      }
+      kept.strings.end_word();
+    }
   }
-  const io::CommandOptions options{
-      .timeout = Seconds(arguments.real("--oracle-timeout", io::CommandOptions().timeout.count(),
-                                        1e-3, longest_wait)),
-      .stop = progress().stop};
-  Oracle oracle = arguments.has("--oracle")
-                      ? Oracle(io::FileOracle(arguments.text("--oracle"), options))
-                      : Oracle(io::LineOracle(arguments.text("--oracle-lines"), options));
-  if (!arguments.has("--oracle-cache")) {
-    return oracle;
-  }
-  const std::string cache = arguments.text("--oracle-cache");
-  if (std::filesystem::weakly_canonical(std::filesystem::absolute(cache)) ==
-      std::filesystem::weakly_canonical(std::filesystem::absolute(arguments.text("--output")))) {
-    throw InputError(cache + ": the oracle cache and the model need different files");
-  }
-  return io::cached_oracle(cache, std::move(oracle));
-}
-
-/// Runs `learn(oracle, options)`, and says what it cost.
-template <std::invocable<Oracle, OracleOptions> Learn>
-Model learn_with_oracle(const Arguments& arguments, Learn learn) {
-  const OracleOptions usual;
-  const OracleOptions options{
-      .max_queries = arguments.whole("--max-queries", usual.max_queries),
-      .max_time = Seconds(arguments.real("--max-time", longest_wait, 0, longest_wait)),
-      .tests = arguments.whole("--oracle-tests", usual.tests, 0, 100'000),
-      .progress = progress()};
-  const Oracle oracle = command_oracle(arguments);
-  const auto start = std::chrono::steady_clock::now();
-  const auto grammar = learn(oracle, options);
-  const Seconds total = std::chrono::steady_clock::now() - start;
-  say(fmt::format("learned {} with {} {}: {:.3f} s in the oracle, {:.3f} s outside it",
-                  count_of(grammar.rule_count(), "rule"), oracle.queries(),
-                  oracle.queries() == 1 ? "query" : "queries", oracle.waited().count(),
-                  (total - oracle.waited()).count()));
-  if (!grammar.finished()) {
-    say("unfinished: " + grammar.caveats().unfinished);
-  }
-  return grammar;
+  return {std::move(kept), std::move(run)};
 }
 
 template <std::derived_from<Mcfg> Grammar, std::same_as<Tuples>... Shape>
-Model learn_strings_with_oracle(Training& training, Shape... shape) {
-  const Sample examples(training.examples());
-  return learn_with_oracle(training.arguments, [&](Oracle oracle, OracleOptions options) {
-    CongruentialLearner<Grammar> learner(std::move(oracle), shape..., std::move(options));
-    learner.add_all(examples, training.arguments.has("--online"));
-    return learner.grammar();
-  });
+Model learn_symbols(const Training& training, const Sample& examples, const OracleRun& run,
+                    Shape... shape) {
+  CongruentialLearner<Grammar> learner(run.oracle(), shape..., run.options());
+  learner.add_all(examples, training.arguments.has("--online"));
+  return run.finish(learner.grammar());
+}
+
+/// Whether --lexer asks for one, if it is given.
+std::optional<bool> lexer_choice(const Arguments& arguments) {
+  const std::string choice = arguments.text("--lexer", "auto");
+  if (choice != "yes" && choice != "no" && choice != "auto") {
+    throw InputError("--lexer: " + quote(choice) + " is not yes, no or auto");
+  }
+  if (choice == "yes" && arguments.has("--online")) {
+    throw InputError("--online needs --lexer no: a lexer is learned from all the examples at once");
+  }
+  return choice == "auto" && !arguments.has("--online") ? std::nullopt
+                                                        : std::optional(choice == "yes");
+}
+
+Model learn_strings_with_oracle(Training& training) {
+  const std::optional<bool> choice = lexer_choice(training.arguments);
+  const auto [examples, run] = start_with_strings(training);
+  if (!choice.value_or(training.input.settings.format == io::Format::file ||
+                       needs_lexer(examples))) {
+    return learn_symbols<Cfg>(training, examples, run);
+  }
+  const LexedGrammar grammar = learn_input_language(examples, run.oracle(), run.options());
+  return run.finish(LexedGrammar(grammar.alphabet(), grammar.lexer(), grammar.syntax(),
+                                 {grammar.likeness().length, run.extension()}));
 }
 
 Model learn_tuples_with_oracle(Training& training) {
   const std::vector<std::size_t>& given = training.parameters;
-  return learn_strings_with_oracle<Mcfg>(
-      training, given.empty() ? Tuples() : Tuples{.p = given[0], .q = given[1]});
+  const auto [examples, run] = start_with_strings(training);
+  return learn_symbols<Mcfg>(training, examples, run,
+                             given.empty() ? Tuples() : Tuples{.p = given[0], .q = given[1]});
 }
 
 Model learn_trees_with_oracle(Training& training) {
@@ -92,11 +81,11 @@ Model learn_trees_with_oracle(Training& training) {
   if (rank == 0 && !training.parameters.empty()) {
     throw InputError("the rank of a tree grammar is at least 1");
   }
-  std::vector<Tree> trees;
+  std::vector<OracleRun::Example> trees;
   training.for_each_line([&](const std::string& line, const std::string& origin) {
     try {
       if (!words(line).empty()) {
-        trees.emplace_back(line);
+        trees.push_back({Tree(line).brackets(), origin});
       }
     } catch (const Error& error) {
       throw InputError(origin + ": " + error.what());
@@ -106,11 +95,20 @@ Model learn_trees_with_oracle(Training& training) {
     throw InputError("the files hold no tree");
   }
   say("read " + count_of(trees.size(), "tree"));
-  return learn_with_oracle(training.arguments, [&](Oracle oracle, OracleOptions options) {
-    CongruentialTreeLearner learner(std::move(oracle), rank, std::move(options));
-    learner.add_all(trees, training.arguments.has("--online"));
-    return learner.grammar();
-  });
+  const OracleRun run(training, trees);
+  std::vector<std::string> kept;
+  for (const OracleRun::Example& tree : trees) {
+    kept.insert(kept.end(), run.keeps(tree) ? 1 : 0, tree.text);
+  }
+  CongruentialTreeLearner learner(run.oracle(), rank, run.options());
+  learner.add_all(kept, training.arguments.has("--online"));
+  return run.finish(learner.grammar());
+}
+
+std::vector<Option> oracle_options_with_lexer() {
+  std::vector<Option> options = oracle_options();
+  options.push_back({"--lexer", "WHEN", "Learn tokens first: yes, no, or auto (default)"});
+  return options;
 }
 
 int run_yields(const Arguments& arguments) {
@@ -131,19 +129,19 @@ int run_yields(const Arguments& arguments) {
 const Registered<Method> congruential_method(
     {.name = "congruential",
      .help = "A context-free grammar, with the help of an oracle",
-     .options = oracle_option_list,
-     .learn = [](Training& training) { return learn_strings_with_oracle<Cfg>(training); }});
+     .options = oracle_options_with_lexer(),
+     .learn = learn_strings_with_oracle});
 
 const Registered<Method> congruential_mcfg_method(
     {.name = "congruential-mcfg[:p:q]",
      .help = "A multiple context-free grammar, with the help of an oracle (default 2:2)",
-     .options = oracle_option_list,
+     .options = oracle_options(),
      .learn = learn_tuples_with_oracle});
 
 const Registered<Method> congruential_tree_method(
     {.name = "congruential-tree[:r]",
      .help = "A tree grammar of rank r, from trees such as (f (g a) b) and an oracle",
-     .options = oracle_option_list,
+     .options = oracle_options(),
      .learn = learn_trees_with_oracle});
 
 const Registered<Command> yields_command(

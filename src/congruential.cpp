@@ -1,2 +1,3 @@
 #include <langspan/distributional/detail/congruential_impl.hpp>
 #include <langspan/distributional/detail/congruential_tree_impl.hpp>
+#include <langspan/distributional/detail/oracle_impl.hpp>

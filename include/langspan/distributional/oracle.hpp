@@ -5,9 +5,11 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
+#include <langspan/core/config.hpp>
 #include <langspan/core/error.hpp>
 #include <langspan/core/hash.hpp>
 #include <langspan/core/strings.hpp>
@@ -29,12 +31,29 @@ concept LinePredicate = std::predicate<F&, const std::string&>;
 template <class F>
 concept WordsPredicate = !LinePredicate<F> && std::predicate<F&, const std::vector<std::string>&>;
 
-/// Answers membership queries, and never puts one to its callable twice. Copies share their
-/// answers and counts, so one oracle can serve several runs. Not for several threads at once.
+/// What an `Oracle` may do with its callable.
+struct OracleTraits {
+  /// Call it from several threads at once.
+  bool concurrent = false;
+  /// Ask it a few known questions again as the run goes, and throw if an answer has changed.
+  bool recheck = false;
+};
+
+/// Keeps an oracle's answers beyond a run.
+struct AnswerStore {
+  /// Is given each new answer once it is confirmed, if the oracle rechecks, or else at once.
+  std::function<void(std::string_view query, bool member)> keep{};
+  /// Takes back all that `keep` was given: the callable has proved to be wrong now and then.
+  std::function<void()> withdraw{};
+};
+
+/// Answers membership queries, and remembers the answers. Copies share their answers and counts,
+/// so one oracle can serve several runs. Not for several threads at once.
 class Oracle {
  public:
   template <LinePredicate Judge>
-  Oracle(Judge judge) : state_(std::make_shared<State>()) {
+  Oracle(Judge judge, OracleTraits traits = {}) : state_(std::make_shared<State>()) {
+    state_->traits = traits;
     // Shared, since the callable need not be copyable.
     state_->judge = [held = std::make_shared<Judge>(std::move(judge))](const std::string& line) {
       return static_cast<bool>(std::invoke(*held, line));
@@ -42,22 +61,15 @@ class Oracle {
   }
 
   template <WordsPredicate Judge>
-  Oracle(Judge judge)
-      : Oracle([judge = std::move(judge)](const std::string& line) mutable {
-          return std::invoke(judge, words(line));
-        }) {}
+  Oracle(Judge judge, OracleTraits traits = {})
+      : Oracle([judge = std::move(judge)](
+                   const std::string& line) mutable { return std::invoke(judge, words(line)); },
+               traits) {}
 
-  [[nodiscard]] bool ask(const std::string& line) {
-    if (const auto known = recall(line)) {
-      return *known;
-    }
-    const auto start = std::chrono::steady_clock::now();
-    const bool member = state_->judge(line);
-    state_->waited += std::chrono::steady_clock::now() - start;
-    ++state_->queries;
-    remember(line, member);
-    return member;
-  }
+  [[nodiscard]] bool ask(const std::string& line) { return ask_all({&line, 1})[0]; }
+
+  /// Asks on all threads if the callable is `concurrent`.
+  std::vector<bool> ask_all(std::span<const std::string> lines);
 
   /// The answer, if it is known without asking.
   [[nodiscard]] std::optional<bool> recall(std::string_view line) const {
@@ -72,20 +84,43 @@ class Oracle {
     }
   }
 
-  /// How often the callable has been called, and for how long.
+  /// The store is taken to hold the answers so far. If the oracle rechecks, some are asked again.
+  void store_in(AnswerStore store);
+
+  /// Rechecks now, if the oracle does that, and hands the newest answers to the store.
+  void confirm();
+
+  /// How many different questions the callable was asked, how many it was asked again, and for
+  /// how long it was waited for.
   [[nodiscard]] std::size_t queries() const { return state_->queries; }
+  [[nodiscard]] std::size_t rechecks() const { return state_->rechecks; }
   [[nodiscard]] Seconds waited() const { return state_->waited; }
 
  private:
   struct State {
     std::function<bool(const std::string&)> judge;
+    OracleTraits traits;
+    AnswerStore store;
     Interner<char> lines;
     std::vector<bool> answers;
+    /// The answers before this one have been confirmed.
+    std::size_t confirmed = 0;
     std::size_t queries = 0;
+    std::size_t rechecks = 0;
     Seconds waited{};
   };
+
+  [[nodiscard]] std::string line(std::size_t id) const;
+  std::vector<bool> call(std::span<const std::string> lines);
+  /// The first of the answers that the callable does not give again.
+  std::optional<std::size_t> first_changed(const std::vector<std::size_t>& ids);
+  [[nodiscard]] std::string describe_change(std::size_t id) const;
 
   std::shared_ptr<State> state_;
 };
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/distributional/detail/oracle_impl.hpp>
+#endif

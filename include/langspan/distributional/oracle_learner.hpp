@@ -24,6 +24,12 @@ struct OracleOptions {
   std::size_t tests = 200;
   std::uint64_t seed = 0;
   Progress progress{};
+  /// Whether a request to stop gives the grammar so far, in place of throwing `Cancelled`.
+  bool keep_if_stopped = false;
+  /// Whether strings with line breaks are taken to be no members, without asking.
+  bool single_lines = false;
+  /// How many of `max_queries` were spent before the learner was made.
+  std::size_t queries_spent = 0;
 };
 
 namespace detail {

@@ -97,12 +97,12 @@ class DialogueLearner final : public OracleLearner {
 
  private:
   void within_budget(const std::function<void()>& work) {
-    try {
-      if (!out_of_budget()) {
-        work();
-      }
-    } catch (const BudgetSpent& spent) {
-      stopped_ = spent.what();
+    if (out_of_budget()) {
+      return;
+    }
+    // The work may call this again.
+    if (std::string reason = teacher_.unless_stopped(work); !reason.empty()) {
+      stopped_ = std::move(reason);
       dialogue_.hypothesis().retreat();
     }
   }

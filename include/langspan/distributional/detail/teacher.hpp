@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -28,7 +30,8 @@ class BudgetSpent : public Error {
 /// steps as the one that it continues.
 class Teacher {
  public:
-  using Speller = std::function<std::string(WordView)>;
+  /// Gives nothing for a word that no text stands for, which is then no member.
+  using Speller = std::function<std::optional<std::string>(WordView)>;
 
   Teacher(Oracle oracle, Speller spell, OracleOptions options)
       : oracle_(std::move(oracle)), spell_(std::move(spell)), options_(std::move(options)) {}
@@ -36,13 +39,75 @@ class Teacher {
   [[nodiscard]] const OracleOptions& options() const { return options_; }
 
   bool accepts(WordView word) {
-    if (const std::uint32_t id = words_.find(word); id != Interner<Symbol>::absent) {
-      return answers_[id];
-    }
-    const bool member = ask(spell_(word));
-    record(word, member);
-    return member;
+    const std::uint32_t id = words_.find(word);
+    return id != Interner<Symbol>::absent ? answers_[id]
+                                          : accepts_each({Word(word.begin(), word.end())})[0];
   }
+
+  /// The words are independent of each other, so the oracle may judge them in parallel.
+  std::vector<bool> accepts_each(const std::vector<Word>& batch) {
+    std::vector<std::string> texts;
+    std::vector<WordView> spelled;
+    for (const Word& word : batch) {
+      if (knows(word)) {
+        continue;
+      }
+      if (auto text = spell_(word)) {
+        texts.push_back(std::move(*text));
+        spelled.emplace_back(word);
+      } else {
+        record(word, false);
+      }
+    }
+    for (std::size_t i = 0; const bool member : ask_each(texts)) {
+      record(spelled[i++], member);
+    }
+    std::vector<bool> verdicts;
+    verdicts.reserve(batch.size());
+    for (const Word& word : batch) {
+      verdicts.push_back(answers_[words_.find(word)]);
+    }
+    return verdicts;
+  }
+
+  /// Asks about texts as they stand, and keeps no record.
+  std::vector<bool> ask_each(std::span<const std::string> texts) {
+    check_time();
+    const auto is_sent = [&](const std::string& text) {
+      return !options_.single_lines || text.find_first_of("\r\n") == std::string::npos;
+    };
+    const std::size_t limit = std::min(
+        trial_limit_,
+        share_ < 1 ? static_cast<std::size_t>(share_ * static_cast<double>(options_.max_queries))
+                   : options_.max_queries);
+    Interner<char> fresh;
+    std::vector<std::string> sent;
+    bool spent = false;
+    for (const std::string& text : texts) {
+      if (is_sent(text) && !oracle_.recall(text) && fresh.intern(text) == sent.size()) {
+        spent = queries_ + sent.size() >= limit;
+        if (spent) {
+          break;
+        }
+        sent.push_back(text);
+      }
+    }
+    queries_ += sent.size();
+    oracle_.ask_all(sent);
+    if (spent) {
+      throw BudgetSpent("the limit of " +
+                        std::to_string(std::min(options_.max_queries, trial_limit_)) +
+                        " queries was reached");
+    }
+    std::vector<bool> verdicts;
+    verdicts.reserve(texts.size());
+    for (const std::string& text : texts) {
+      verdicts.push_back(is_sent(text) && oracle_.recall(text).value_or(false));
+    }
+    return verdicts;
+  }
+
+  bool ask(const std::string& text) { return ask_each({&text, 1})[0]; }
 
   /// Takes the user's word for it, until `confirm`.
   void assume(WordView example) {
@@ -52,7 +117,7 @@ class Teacher {
   }
 
   void confirm(WordView example) {
-    if (!ask(spell_(example))) {
+    if (!ask(spell_(example).value_or(""))) {
       refuse(example);
     }
   }
@@ -74,10 +139,39 @@ class Teacher {
     return done;
   }
 
+  /// Runs the work until that share of the whole budget is spent. Returns which budget ended it, if
+  /// any.
+  std::string within_share(double share, const std::function<void()>& work) {
+    std::string reason;
+    share_ = share;
+    try {
+      work();
+    } catch (const BudgetSpent& spent) {
+      reason = spent.what();
+    }
+    share_ = 1;
+    return reason;
+  }
+
+  /// Runs the work, and returns why it was stopped; or nothing if it ran to its end.
+  std::string unless_stopped(const std::function<void()>& work) {
+    std::string reason;
+    try {
+      reason = within_share(1, work);
+      oracle_.confirm();
+    } catch (const Cancelled&) {
+      if (!options_.keep_if_stopped) {
+        throw;
+      }
+      reason = "the run was interrupted";
+    }
+    return reason;
+  }
+
   /// For work that may go long without a query.
   void check_time() const {
     options_.progress.step("queries", queries_);
-    if (std::chrono::steady_clock::now() - start_ >= options_.max_time) {
+    if (std::chrono::steady_clock::now() - start_ >= share_ * options_.max_time) {
       throw BudgetSpent("the time ran out");
     }
   }
@@ -91,17 +185,6 @@ class Teacher {
   }
 
  private:
-  bool ask(const std::string& line) {
-    check_time();
-    if (!oracle_.recall(line)) {
-      if (queries_ >= std::min(options_.max_queries, trial_limit_)) {
-        throw BudgetSpent("the limit of " + std::to_string(queries_) + " queries was reached");
-      }
-      ++queries_;
-    }
-    return oracle_.ask(line);
-  }
-
   std::size_t record(WordView word, bool member) {
     const std::size_t id = words_.intern(word);
     if (id == answers_.size()) {
@@ -111,15 +194,17 @@ class Teacher {
   }
 
   [[noreturn]] void refuse(WordView example) const {
-    throw OracleError("the oracle rejects the training example " + quote(spell_(example)));
+    throw OracleError("the oracle rejects the training example " +
+                      quote(spell_(example).value_or("")));
   }
 
   Oracle oracle_;
   Speller spell_;
   OracleOptions options_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  std::size_t queries_ = 0;
+  std::size_t queries_ = options_.queries_spent;
   std::size_t trial_limit_ = SIZE_MAX;
+  double share_ = 1;
   Interner<Symbol> words_;
   std::vector<bool> answers_;
 };

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -19,16 +21,33 @@ class Sampler {
     std::uint32_t first_child = 0;
   };
 
-  explicit Sampler(const Rules& grammar) : grammar_(&grammar), shortest_(grammar) {
+  /// One step from the start symbol towards a rule: take this rule, and go on with that child.
+  struct Step {
+    std::uint32_t rule = 0;
+    std::uint32_t child = 0;
+  };
+
+  explicit Sampler(const Rules& grammar)
+      : grammar_(&grammar), shortest_(grammar, true), unbounded_(find_unbounded()) {
     const auto sorted = detail::sorted_indices(grammar.rules.size(), [&](auto a, auto b) {
       return shortest_.rule_length[a] < shortest_.rule_length[b];
     });
-    choices_ = {grammar.nonterminals.size(), [&](auto add) {
-                  for (const std::uint32_t index : sorted) {
-                    add(grammar.rules[index].head, index);
-                  }
-                }};
+    choices_.resize(grammar.nonterminals.size());
+    growing_.resize(grammar.nonterminals.size());
+    for (const std::uint32_t index : sorted) {
+      const Rule& rule = grammar.rules[index];
+      if (shortest_.rule_length[index] == Shortest::never) {
+        break;
+      }
+      offer(choices_[rule.head], index);
+      if (std::ranges::any_of(rule.children,
+                              [&](Nonterminal child) { return unbounded_[child] > 0; })) {
+        offer(growing_[rule.head], index);
+      }
+    }
   }
+
+  [[nodiscard]] const Shortest& shortest() const { return shortest_; }
 
   /// The length of the shortest string, or `Shortest::never` if there is none.
   [[nodiscard]] std::uint64_t shortest_length() const { return shortest_.length[grammar_->start]; }
@@ -38,45 +57,19 @@ class Sampler {
     return yield(derive(random, longest));
   }
 
-  /// A random derivation, with its root first. It draws a length to stay within, and expands open
-  /// nonterminals in random order, each by any of the rules that still fit.
+  /// A random derivation, with its root first. Open nonterminals are expanded in random order, each
+  /// by one of the rules that still fit: by their probabilities, or else all alike and within a
+  /// length that is drawn first.
   [[nodiscard]] std::vector<Node> derive(Random& random, std::size_t longest) const {
-    const std::uint64_t least = shortest_length();
-    if (least == Shortest::never) {
-      throw InputError("the grammar generates no string");
-    }
-    derivation_limit.require(least);
-    if (least > longest) {
-      throw InputError("the grammar's shortest string has " + count_of(least, "symbol") +
-                       ", which is more than the " + std::to_string(longest) + " allowed");
-    }
-    std::uint64_t spare = random.between(0, std::min(longest - least, derivation_limit.most));
-    // Rules that add no length could go on for ever, so the choices are counted too.
-    std::uint64_t free_choices = 100 + 20 * (least + spare);
-    std::vector<Node> nodes(1);
-    std::vector<std::pair<std::uint32_t, Nonterminal>> open{{0, grammar_->start}};
-    while (!open.empty()) {
-      std::swap(open[random.below(open.size())], open.back());
-      const auto [node, head] = open.back();
-      open.pop_back();
-      std::uint32_t rule = shortest_.rule[head];
-      if (free_choices > 0) {
-        --free_choices;
-        const auto rules = choices_[head];
-        const auto end =
-            std::ranges::upper_bound(rules, shortest_.length[head] + spare, {},
-                                     [&](std::uint32_t one) { return shortest_.rule_length[one]; });
-        rule = rules[random.below(static_cast<std::size_t>(end - rules.begin()))];
-        spare -= shortest_.rule_length[rule] - shortest_.length[head];
-      }
-      nodes[node] = {rule, static_cast<std::uint32_t>(nodes.size())};
-      for (const Nonterminal child : grammar_->rules[rule].children) {
-        open.emplace_back(nodes.size(), child);
-        nodes.emplace_back();
-      }
-      derivation_limit.require(nodes.size());
-    }
-    return nodes;
+    const std::uint64_t spare = spare_within(longest);
+    return expand(random, grammar_->weighted ? spare : random.between(0, spare), false, {});
+  }
+
+  /// A derivation that takes the steps, and is kept from ending until it has about `length`
+  /// symbols. It is longer only if the steps make it so.
+  [[nodiscard]] std::vector<Node> grow(Random& random, std::size_t length,
+                                       std::span<const Step> steps = {}) const {
+    return expand(random, spare_within(length), true, steps);
   }
 
   /// The string that a derivation spells.
@@ -96,6 +89,7 @@ class Sampler {
       stack.push_back({next, body.data() + body.size(), node.first_child});
     };
     Word word;
+    word.reserve(nodes.size());
     for (enter(nodes[0], 0); !stack.empty();) {
       Cursor& top = stack.back();
       if (top.next == top.end || top.next->is_gap()) {
@@ -110,10 +104,122 @@ class Sampler {
   }
 
  private:
+  struct Choice {
+    std::uint32_t rule;
+    /// How much longer it is than the shortest rule of its head.
+    std::uint64_t extra;
+    /// Its weight and those of the choices before it.
+    double total;
+  };
+  /// Shortest first.
+  using Choices = std::vector<Choice>;
+
+  void offer(Choices& choices, std::uint32_t index) const {
+    const Rule& rule = grammar_->rules[index];
+    const double weight = grammar_->weighted ? rule.probability : 1;
+    choices.push_back({index, shortest_.rule_length[index] - shortest_.length[rule.head],
+                       (choices.empty() ? 0 : choices.back().total) + weight});
+  }
+
+  /// 1 for the nonterminals from which derivations can be of any depth.
+  [[nodiscard]] std::vector<std::uint8_t> find_unbounded() const {
+    const auto usable = [&](std::size_t rule) {
+      return shortest_.rule_length[rule] != Shortest::never;
+    };
+    std::vector<std::size_t> waiting(grammar_->nonterminals.size());
+    for (std::size_t index = 0; index < grammar_->rules.size(); ++index) {
+      const Rule& rule = grammar_->rules[index];
+      waiting[rule.head] += usable(index) ? rule.children.size() : 0;
+    }
+    std::vector<Nonterminal> bounded;
+    for (Nonterminal one = 0; one < waiting.size(); ++one) {
+      if (waiting[one] == 0) {
+        bounded.push_back(one);
+      }
+    }
+    const auto uses = detail::rules_by_child(*grammar_);
+    std::vector<std::uint8_t> unbounded(waiting.size(), 1);
+    for (std::size_t next = 0; next < bounded.size(); ++next) {
+      unbounded[bounded[next]] = 0;
+      for (const std::uint32_t user : uses[bounded[next]]) {
+        if (usable(user) && --waiting[grammar_->rules[user].head] == 0) {
+          bounded.push_back(grammar_->rules[user].head);
+        }
+      }
+    }
+    return unbounded;
+  }
+
+  /// How many symbols a string may have beyond the shortest.
+  [[nodiscard]] std::uint64_t spare_within(std::size_t longest) const {
+    const std::uint64_t least = shortest_length();
+    if (least == Shortest::never) {
+      throw InputError("the grammar generates no string");
+    }
+    derivation_limit.require(least);
+    if (least > longest) {
+      throw InputError("the grammar's shortest string has " + count_of(least, "symbol") +
+                       ", which is more than the " + std::to_string(longest) + " allowed");
+    }
+    return std::min(longest - least, derivation_limit.most);
+  }
+
+  /// One of the choices that add at most `spare`, of which there must be one.
+  const Choice& choose(const Choices& choices, std::uint64_t spare, Random& random) const {
+    const auto end = choices.back().extra <= spare
+                         ? choices.end()
+                         : std::ranges::upper_bound(choices, spare, {}, &Choice::extra);
+    if (!grammar_->weighted) {
+      return choices[random.below(static_cast<std::size_t>(end - choices.begin()))];
+    }
+    const double drawn = random.unit() * std::prev(end)->total;
+    return *std::ranges::upper_bound(choices.begin(), std::prev(end), drawn, {}, &Choice::total);
+  }
+
+  std::vector<Node> expand(Random& random, std::uint64_t spare, bool keep_going,
+                           std::span<const Step> steps) const {
+    // So many symbols may be left to each open nonterminal before more of those are called for.
+    constexpr std::uint64_t share = 12;
+    // Rules that add no length could go on for ever, so the choices are counted too.
+    std::uint64_t free_choices = 100 + 20 * (shortest_length() + spare);
+    std::vector<Node> nodes(1);
+    std::vector<std::pair<std::uint32_t, Nonterminal>> open{{0, grammar_->start}};
+    std::uint64_t open_unbounded = unbounded_[grammar_->start];
+    for (std::size_t taken = 0, next = 0; !open.empty(); ++taken) {
+      std::swap(open[taken < steps.size() ? next : random.below(open.size())], open.back());
+      const auto [node, head] = open.back();
+      open.pop_back();
+      open_unbounded -= unbounded_[head];
+      std::uint32_t rule = shortest_.rule[head];
+      if (taken < steps.size()) {
+        rule = steps[taken].rule;
+        next = open.size() + steps[taken].child;
+        spare -= std::min(spare, shortest_.rule_length[rule] - shortest_.length[head]);
+      } else if (free_choices > 0) {
+        --free_choices;
+        const bool must_grow = keep_going && share * open_unbounded < spare &&
+                               !growing_[head].empty() && growing_[head].front().extra <= spare;
+        const Choice& choice = choose(must_grow ? growing_[head] : choices_[head], spare, random);
+        rule = choice.rule;
+        spare -= choice.extra;
+      }
+      nodes[node] = {rule, static_cast<std::uint32_t>(nodes.size())};
+      for (const Nonterminal child : grammar_->rules[rule].children) {
+        open.emplace_back(nodes.size(), child);
+        open_unbounded += unbounded_[child];
+        nodes.emplace_back();
+      }
+      derivation_limit.require(nodes.size());
+    }
+    return nodes;
+  }
+
   const Rules* grammar_;
   Shortest shortest_;
-  /// Each nonterminal's rules, shortest first.
-  detail::Groups<std::uint32_t> choices_;
+  std::vector<std::uint8_t> unbounded_;
+  /// Each nonterminal's rules, and those among them that have an unbounded child.
+  std::vector<Choices> choices_;
+  std::vector<Choices> growing_;
 };
 
 }  // namespace langspan

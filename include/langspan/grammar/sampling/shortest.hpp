@@ -25,7 +25,8 @@ struct Shortest {
   /// The nonterminals that derive something, each after the children of its `rule`.
   std::vector<Nonterminal> order;
 
-  explicit Shortest(const Rules& grammar)
+  /// With `possible_only`, rules of probability 0 count as deriving nothing.
+  explicit Shortest(const Rules& grammar, bool possible_only = false)
       : length(grammar.nonterminals.size(), never),
         rule(grammar.nonterminals.size()),
         rule_length(grammar.rules.size(), never) {
@@ -33,6 +34,9 @@ struct Shortest {
     std::priority_queue<Entry, std::vector<Entry>, std::greater<>> ready;
     std::vector<std::uint64_t> offered(length.size(), never);
     const auto offer = [&](std::uint32_t index) {
+      if (possible_only && grammar.weighted && grammar.rules[index].probability == 0) {
+        return;
+      }
       constexpr std::uint64_t ceiling = std::uint64_t{1}
                                         << 40U;  // lengths can double at each level
       std::uint64_t sum = grammar.rules[index].terminal_count();

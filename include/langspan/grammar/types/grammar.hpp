@@ -28,7 +28,8 @@ struct Caveats {
 
 struct GenerateOptions {
   std::uint64_t seed = 0;
-  /// The most symbols in a string. By default, 100 more than in the grammar's shortest.
+  /// The most symbols in a string. By default, 100 more than in the grammar's shortest, or
+  /// 10,000 more if it has probabilities.
   std::optional<std::size_t> longest{};
 };
 

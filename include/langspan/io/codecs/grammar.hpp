@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include <langspan/grammar/notation/export.hpp>
+#include <langspan/grammar/notation/lexed_export.hpp>
 #include <langspan/io/codec.hpp>
 
 namespace langspan::io {
@@ -140,7 +140,7 @@ template <std::derived_from<Mcfg> Grammar>
 struct GrammarCodec {
   using Kind = Grammar;
   static constexpr std::string_view kind = std::same_as<Grammar, Cfg> ? "cfg" : "mcfg";
-  static constexpr std::array formats{"bnf", "lark", "dot"};
+  static constexpr std::array formats{"bnf", "lark", "dot", "antlr"};
 
   static Json save(const Grammar& grammar) {
     return detail::with_caveats(save_rules(grammar.rules()), grammar.caveats());
@@ -172,6 +172,8 @@ struct GrammarCodec {
   static void show(const Grammar& grammar, std::string_view format, std::ostream& out) {
     if (format == "bnf") {
       write_bnf(out, grammar);
+    } else if (format == "antlr") {
+      write_antlr(out, grammar);
     } else if (format == "lark") {
       write_lark(out, grammar);
     } else {

@@ -51,7 +51,8 @@ LANGSPAN_INLINE void Mcfg::generate(std::size_t count, const GenerateOptions& op
                                     const std::function<void(WordView)>& visit) const {
   const Sampler sampler(rules());
   Random random(options.seed);
-  const std::size_t longest = options.longest.value_or(sampler.shortest_length() + 100);
+  const std::size_t longest =
+      options.longest.value_or(sampler.shortest_length() + (weighted() ? 10'000 : 100));
   for (std::size_t i = 0; i < count; ++i) {
     visit(sampler(random, longest));
   }

@@ -18,44 +18,7 @@
 #include <langspan/distributional/oracle.hpp>
 #include <langspan/io/bytes/descriptor.hpp>
 
-namespace langspan::io {
-
-/// Splits a command at whitespace, with the quotes and backslashes of a POSIX shell. Nothing is
-/// expanded.
-inline std::vector<std::string> split_command(std::string_view command) {
-  std::vector<std::string> parts;
-  bool inside = false;
-  char open = 0;
-  for (std::size_t at = 0; at < command.size(); ++at) {
-    const char c = command[at];
-    if (open == 0 && (c == ' ' || c == '\t' || c == '\n')) {
-      inside = false;
-      continue;
-    }
-    if (!std::exchange(inside, true)) {
-      parts.emplace_back();
-    }
-    const bool escapes =
-        c == '\\' && at + 1 < command.size() &&
-        (open == 0 || (open == '"' && command.substr(at + 1, 1).find_first_of("\"\\$`") == 0));
-    if (escapes) {
-      parts.back() += command[++at];
-    } else if (open != 0 && c == open) {
-      open = 0;
-    } else if (open == 0 && (c == '\'' || c == '"')) {
-      open = c;
-    } else {
-      parts.back() += c;
-    }
-  }
-  if (open != 0 || parts.empty()) {
-    throw InputError("the oracle's command " + quote(command) +
-                     (open != 0 ? " has a quote that is not closed" : " is empty"));
-  }
-  return parts;
-}
-
-namespace detail {
+namespace langspan::io::detail {
 
 /// Ends a wait when the time is up or the caller asks to stop.
 class Deadline {
@@ -95,7 +58,19 @@ class Process {
     }
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    posix_spawnattr_setflags(
+        &attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
+    // The child must not inherit the signals that this process ignores or blocks.
+    sigset_t signals;
+    sigfillset(&signals);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    // While SIGCHLD is ignored, how a child ended cannot be known.
+    if (struct sigaction action{};
+        ::sigaction(SIGCHLD, nullptr, &action) == 0 && action.sa_handler == SIG_IGN) {
+      std::signal(SIGCHLD, SIG_DFL);
+    }
     std::vector<char*> pointers(arguments.size() + 1);
     std::ranges::transform(arguments, pointers.begin(), [](auto& text) { return text.data(); });
     const int error =
@@ -134,8 +109,11 @@ class Process {
     std::array<char, 4096> bytes{};
     const std::size_t count = output_->read(bytes);
     received.append(bytes.data(), count);
+    has_answered_ = has_answered_ || count > 0;
     return count > 0;
   }
+
+  [[nodiscard]] bool has_answered() const { return has_answered_; }
 
   /// How it ended, if it has. It is reaped only later, so that its id stays ours.
   [[nodiscard]] std::optional<siginfo_t> ending() const {
@@ -171,7 +149,7 @@ class Process {
   std::unique_ptr<Descriptor> input_;
   std::unique_ptr<Descriptor> output_;
   pid_t id_ = 0;
+  bool has_answered_ = false;
 };
 
-}  // namespace detail
-}  // namespace langspan::io
+}  // namespace langspan::io::detail

@@ -1,0 +1,267 @@
+#pragma once
+
+// A grammar as a table. A pattern is a phrase with slots, such as `while _ do _ end`. The table has
+// a row for each slot and a column for each pattern, and says which pattern may fill which slot.
+// Each slot has a known context and each pattern a known instance, so one query tests one cell.
+
+#include <algorithm>
+#include <boost/dynamic_bitset.hpp>
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <langspan/core/alphabet.hpp>
+
+namespace langspan::detail::patterns {
+
+using SlotId = std::uint32_t;
+using PatternId = std::uint32_t;
+using Bits = boost::dynamic_bitset<std::uint64_t>;
+
+inline constexpr std::uint32_t none = UINT32_MAX;
+inline constexpr PatternId empty_pattern = 0;
+/// Its one slot is the whole string. It fills no slot itself.
+inline constexpr PatternId root_pattern = 1;
+inline constexpr SlotId root_slot = 0;
+
+inline void append(Word& word, WordView more) { word.insert(word.end(), more.begin(), more.end()); }
+
+inline Word slice(WordView word, std::size_t begin, std::size_t end) {
+  return {word.data() + begin, word.data() + end};
+}
+
+inline std::vector<std::uint32_t> members_of(const Bits& bits) {
+  std::vector<std::uint32_t> found;
+  for (std::size_t i = bits.find_first(); i != Bits::npos; i = bits.find_next(i)) {
+    found.push_back(static_cast<std::uint32_t>(i));
+  }
+  return found;
+}
+
+struct Context {
+  Word left{};
+  Word right{};
+
+  [[nodiscard]] Word around(WordView middle) const {
+    Word word;
+    word.reserve(left.size() + middle.size() + right.size());
+    append(word, left);
+    append(word, middle);
+    append(word, right);
+    return word;
+  }
+
+  /// This context around another.
+  [[nodiscard]] Context around(Context inner) const {
+    inner.left.insert(inner.left.begin(), left.begin(), left.end());
+    append(inner.right, right);
+    return inner;
+  }
+
+  [[nodiscard]] static Context of(WordView word, std::size_t begin, std::size_t end) {
+    return {slice(word, 0, begin), slice(word, end, word.size())};
+  }
+};
+
+/// A token, or a slot together with tokens that are known to fill it.
+struct Part {
+  Word tokens{};
+  SlotId slot = none;
+
+  [[nodiscard]] bool is_slot() const { return slot != none; }
+};
+
+struct Pattern {
+  std::vector<Part> body{};
+  /// Where it was found: a context in which it is a member.
+  Context home{};
+  SlotId home_slot = root_slot;
+  /// The slots that it may fill.
+  Bits column{};
+  /// It only puts phrases side by side, each of which must be able to stand at its home alone.
+  bool is_list = false;
+};
+
+enum class Fit : std::uint8_t {
+  untested,
+  refused,
+  allowed,
+  /// The first test passed, and a later one did not.
+  refuted,
+  /// Right in some surroundings only, like a `break`. It is parsed, and never generated.
+  conditional
+};
+
+struct Cell {
+  Fit fit = Fit::untested;
+  /// In how many accepted samples it took part.
+  std::uint32_t passes = 0;
+  /// How often the examples use it.
+  std::uint32_t uses = 0;
+};
+
+struct Slot {
+  PatternId owner = root_pattern;
+  /// The patterns that may fill it.
+  Bits row{};
+  std::vector<Cell> cells{};
+};
+
+/// A cell's place.
+struct Edge {
+  SlotId slot = root_slot;
+  PatternId pattern = none;
+
+  auto operator<=>(const Edge&) const = default;
+};
+
+/// Every pattern but the empty one and the root is longer than each of its fillers, so that no
+/// derivation goes round in a circle.
+class PatternTable {
+ public:
+  PatternTable() {
+    add_pattern({});
+    add_pattern({.body = {{.slot = 0}}});
+  }
+
+  [[nodiscard]] std::uint32_t pattern_count() const {
+    return static_cast<std::uint32_t>(patterns_.size());
+  }
+  [[nodiscard]] std::uint32_t slot_count() const {
+    return static_cast<std::uint32_t>(slots_.size());
+  }
+  [[nodiscard]] const Pattern& pattern(PatternId id) const { return patterns_[id]; }
+  [[nodiscard]] const Slot& slot(SlotId id) const { return slots_[id]; }
+  [[nodiscard]] const Bits& row(SlotId id) const { return slots_[id].row; }
+  [[nodiscard]] const Cell& cell(Edge edge) const { return slots_[edge.slot].cells[edge.pattern]; }
+  [[nodiscard]] Cell& cell(Edge edge) { return slots_[edge.slot].cells[edge.pattern]; }
+  /// Changes whenever a pattern does.
+  [[nodiscard]] std::size_t version() const { return patterns_.size() + slots_.size(); }
+
+  void set(Edge edge, Fit fit) {
+    const bool parsed = fit == Fit::allowed || fit == Fit::conditional;
+    cell(edge).fit = fit;
+    slots_[edge.slot].row[edge.pattern] = parsed;
+    patterns_[edge.pattern].column[edge.slot] = parsed;
+  }
+
+  /// Each part that is a slot gets a new one.
+  PatternId add_pattern(Pattern fresh) {
+    const PatternId id = pattern_count();
+    fresh.column.resize(slots_.size());
+    patterns_.push_back(std::move(fresh));
+    for (Slot& other : slots_) {
+      other.row.push_back(false);
+      other.cells.emplace_back();
+    }
+    for (Part& part : patterns_.back().body) {
+      part.slot = part.is_slot() ? add_slot(id) : none;
+    }
+    return id;
+  }
+
+  /// Makes a slot of the token at that place, or else puts an empty one before it.
+  SlotId open_slot(PatternId owner, std::size_t at, bool of_token) {
+    std::vector<Part>& body = patterns_[owner].body;
+    if (!of_token) {
+      body.insert(body.begin() + static_cast<std::ptrdiff_t>(at), Part{});
+    }
+    return body[at].slot = add_slot(owner);
+  }
+
+  /// Until then the root has no known filler.
+  void set_root_filler(Word member) { patterns_[root_pattern].body[0].tokens = std::move(member); }
+
+  /// The known fillers and the tokens of some parts.
+  [[nodiscard]] Word instance(PatternId id, std::size_t begin = 0,
+                              std::size_t end = SIZE_MAX) const {
+    const std::vector<Part>& body = patterns_[id].body;
+    Word word;
+    for (std::size_t at = begin; at < std::min(end, body.size()); ++at) {
+      append(word, body[at].tokens);
+    }
+    return word;
+  }
+
+  /// Its index in the body of its owner.
+  [[nodiscard]] std::size_t position(SlotId id) const {
+    const std::vector<Part>& body = patterns_[slots_[id].owner].body;
+    return static_cast<std::size_t>(std::ranges::find(body, id, &Part::slot) - body.begin());
+  }
+
+  [[nodiscard]] const Word& filler(SlotId id) const {
+    return patterns_[slots_[id].owner].body[position(id)].tokens;
+  }
+
+  /// The context of some parts of a pattern, at its home.
+  [[nodiscard]] Context context(PatternId id, std::size_t begin, std::size_t end) const {
+    return patterns_[id].home.around(Context{instance(id, 0, begin), instance(id, end)});
+  }
+
+  [[nodiscard]] Context context(SlotId id) const {
+    const std::size_t at = position(id);
+    return context(slots_[id].owner, at, at + 1);
+  }
+
+  /// The string that tests a cell.
+  [[nodiscard]] Word test_of(Edge edge) const {
+    return context(edge.slot).around(instance(edge.pattern));
+  }
+
+  /// Whether the pattern is still longer than its fillers if that part may be empty.
+  [[nodiscard]] bool may_vanish(PatternId id, std::size_t at) const {
+    std::size_t solid = 0;
+    for (std::size_t i = 0; const Part& part : patterns_[id].body) {
+      if (i++ != at) {
+        solid += !part.is_slot() ? 2 : row(part.slot)[empty_pattern] ? 0 : 1;
+      }
+    }
+    return solid >= 2 || id == root_pattern;
+  }
+
+  [[nodiscard]] bool is_possible(Edge edge) const {
+    return edge.pattern != root_pattern &&
+           (edge.pattern != empty_pattern ||
+            may_vanish(slots_[edge.slot].owner, position(edge.slot)));
+  }
+
+  /// Whether two rows are long and have most of their patterns in common.
+  [[nodiscard]] bool are_alike(SlotId one, SlotId other) const {
+    constexpr std::size_t least = 5;
+    const std::size_t shared = (row(one) & row(other)).count();
+    return shared >= least && 2 * (row(one) ^ row(other)).count() <= shared;
+  }
+
+  /// If the pattern nests in both its ends, as a list or a sum does, one of them may be enough.
+  /// This is the other, which a parser should leave out to stay unambiguous.
+  [[nodiscard]] SlotId needless_recursion(PatternId id) const {
+    const std::vector<Part>& body = patterns_[id].body;
+    if (body.size() < 2 || !body.front().is_slot() || !body.back().is_slot()) {
+      return none;
+    }
+    const SlotId left = body.front().slot;
+    const SlotId right = body.back().slot;
+    if (cell({left, id}).fit != Fit::allowed || cell({right, id}).fit != Fit::allowed) {
+      return none;
+    }
+    if (row(left).is_subset_of(row(right))) {
+      return right;
+    }
+    return row(right).is_subset_of(row(left)) ? left : none;
+  }
+
+ private:
+  SlotId add_slot(PatternId owner) {
+    slots_.push_back({owner, Bits(patterns_.size()), std::vector<Cell>(patterns_.size())});
+    for (Pattern& other : patterns_) {
+      other.column.push_back(false);
+    }
+    return slot_count() - 1;
+  }
+
+  std::vector<Pattern> patterns_;
+  std::vector<Slot> slots_;
+};
+
+}  // namespace langspan::detail::patterns

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <vector>
+
+#include <langspan/distributional/detail/patterns/regularities.hpp>
+#include <langspan/distributional/detail/patterns/table_parser.hpp>
+#include <langspan/distributional/detail/teacher.hpp>
+
+namespace langspan::detail::patterns {
+
+/// What the search is told about a token.
+struct TokenHint {
+  /// 1 for an opening bracket and -1 for a closing one.
+  int nesting = 0;
+  /// It is a phrase by itself, like a name or a number.
+  bool is_phrase = false;
+  /// A token that it may be read as, like a keyword that is not reserved.
+  Symbol stands_for = no_symbol;
+};
+
+/// What the steps of the search share. Its parts refer to each other, so it stays in one place.
+struct Workspace {
+  Workspace(Teacher& its_teacher, std::vector<TokenHint> its_hints)
+      : teacher(&its_teacher),
+        hints(std::move(its_hints)),
+        parser(table, readings(hints)),
+        laws(hints.size()),
+        random(its_teacher.options().seed) {}
+  Workspace(const Workspace&) = delete;
+  Workspace& operator=(const Workspace&) = delete;
+
+  Teacher* teacher;
+  std::vector<TokenHint> hints;
+  PatternTable table;
+  TableParser parser;
+  CountingLaws laws;
+  Neighbours neighbours;
+  Random random;
+
+  /// Brings `laws` and `neighbours` up to date.
+  void observe_members() {
+    for (; observed_ < teacher->size(); ++observed_) {
+      if (teacher->answer(observed_)) {
+        laws.observe(teacher->word(observed_));
+        neighbours.observe(teacher->word(observed_));
+      }
+    }
+  }
+
+  /// Whether its brackets match.
+  [[nodiscard]] bool is_balanced(WordView word) const {
+    int depth = 0;
+    const auto stays_inside = [&](Symbol token) { return (depth += hints[token].nesting) >= 0; };
+    return std::ranges::all_of(word, stays_inside) && depth == 0;
+  }
+
+  /// The pattern that is just this token, if there is one.
+  [[nodiscard]] PatternId find_leaf(Symbol token) const {
+    for (PatternId id = root_pattern + 1; id < table.pattern_count(); ++id) {
+      const std::vector<Part>& body = table.pattern(id).body;
+      if (body.size() == 1 && body[0].tokens[0] == token) {
+        return id;
+      }
+    }
+    return none;
+  }
+
+ private:
+  static Word readings(const std::vector<TokenHint>& all) {
+    Word found;
+    for (const TokenHint& hint : all) {
+      found.push_back(hint.stands_for);
+    }
+    return found;
+  }
+
+  std::size_t observed_ = 0;
+};
+
+}  // namespace langspan::detail::patterns

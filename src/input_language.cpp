@@ -1,0 +1,1 @@
+#include <langspan/distributional/detail/input_language_impl.hpp>

@@ -1,0 +1,3 @@
+#include <langspan/grammar/lexing/detail/lexed_grammar_impl.hpp>
+#include <langspan/grammar/notation/detail/lexed_export_impl.hpp>
+#include <langspan/grammar/sampling/detail/generate_impl.hpp>
