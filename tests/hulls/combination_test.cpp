@@ -53,14 +53,14 @@ TEST_CASE("a combination explains and scores through its parts") {
   const auto reasons = both.explain_all("aaab");
   REQUIRE(reasons.size() == 2);
   CHECK(reasons[0].message() == "#a <= 1; here it is 3");
-  CHECK(reasons[1].message() == "#c >= 1; here it is 0");
+  CHECK(reasons[1].message() == "#c = 1; here it is 0");
   CHECK(reasons[1].symbols == Word{both.alphabet().find("c")});
   CHECK(both.score("aaab") == 3);
   CHECK(both.explain_open("aa"));
 
   const Union either = unite(few_a, few_c);
   CHECK(either.score("aaab") == 1);
-  CHECK(either.explain("ccab").value_or(Rejection{}).rule == "in model 2, the nearest: #c <= 1");
+  CHECK(either.explain("ccab").value_or(Rejection{}).rule == "in model 2, the nearest: #c = 1");
   CHECK_FALSE(either.explain_open("aa"));
   CHECK(either.explain_open("aaaa"));
 

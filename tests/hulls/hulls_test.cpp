@@ -120,6 +120,14 @@ TEST_CASE("bounds list, score and foresee what a string breaks") {
                     mentions("different options"));
 }
 
+TEST_CASE("bounds that meet are one equation") {
+  const Bounds bounds = learn_bounds({"abbc", "aabbbc"}, Parikh{});
+  CHECK(bounds.rules() ==
+        Lines{"#a >= 1", "#a <= 2", "#b >= 2", "#b <= 3", "#c = 1", "#a - #b = -1"});
+  CHECK(bounds.explain("aabbc").value_or(Rejection{}).message() == "#a - #b = -1; here it is 0");
+  CHECK(bounds.explain("abbbc").value_or(Rejection{}).message() == "#a - #b = -1; here it is -2");
+}
+
 TEST_CASE("bounds are exact beyond machine integers") {
   const std::string low(47, 'a');
   const Bounds bounds = learn_bounds(Lines{"a", low + 'b' + low}, Positional(End::right));

@@ -95,7 +95,7 @@ class BoundChecker {
           table.map().label(feature(last, unseen), names) + " never occurs in the examples";
     } else {
       reason.rule = sentence(breach.plus, breach.minus);
-      reason.detail = "here it is " + shown(breach.value, breach.plus == 0);
+      reason.detail = "here it is " + shown(breach.value, is_reversed(breach.plus, breach.minus));
     }
 
     if (table.options().prefixes && breach.length > 0) {
@@ -117,7 +117,8 @@ class BoundChecker {
   [[nodiscard]] std::vector<std::string> rules() const {
     std::vector<std::string> lines;
     const auto list = [&](std::size_t plus, std::size_t minus) {
-      if (thresholds_[plus][minus] != no_threshold) {
+      const bool said_by_opposite = is_equation(plus, minus) && is_reversed(plus, minus);
+      if (is_rule(plus, minus) && !said_by_opposite) {
         lines.push_back(sentence(plus, minus));
       }
     };
@@ -173,16 +174,29 @@ class BoundChecker {
     return readable_number(negated ? -value.top : value.top, value.bottom);
   }
 
+  /// Whether the bound meets the opposite one.
+  [[nodiscard]] bool is_equation(std::size_t plus, std::size_t minus) const {
+    const Bound& opposite = table.at(minus, plus);  // NOLINT(readability-suspicious-call-argument)
+    return opposite.kept && table.at(plus, minus).kept &&
+           table.at(plus, minus).compare({.top = -opposite.top, .bottom = opposite.bottom}) == 0;
+  }
+
+  /// Whether its sentence speaks of `minus` less `plus`. Both halves of an equation share one.
+  [[nodiscard]] bool is_reversed(std::size_t plus, std::size_t minus) const {
+    return plus == 0 || (minus != 0 && minus < plus && is_equation(plus, minus));
+  }
+
   [[nodiscard]] std::string sentence(std::size_t plus, std::size_t minus) const {
     const auto label = [&](std::size_t coordinate) {
       return table.map().label(table.features()[coordinate - 1], alphabet);
     };
-    const std::string limit = shown(table.at(plus, minus), plus == 0) +
-                              (table.options().prefixes ? " in every prefix" : "");
-    if (plus == 0) {
-      return label(minus) + " >= " + limit;
-    }
-    return label(plus) + (minus == 0 ? "" : " - " + label(minus)) + " <= " + limit;
+    const bool reversed = is_reversed(plus, minus);
+    const auto [first, second] = reversed ? std::pair(minus, plus) : std::pair(plus, minus);
+    const char* const inequality = reversed ? " >= " : " <= ";
+    return label(first) + (second == 0 ? "" : " - " + label(second)) +
+           (is_equation(plus, minus) ? " = " : inequality) +
+           shown(table.at(plus, minus), reversed) +
+           (table.options().prefixes ? " in every prefix" : "");
   }
 
   Thresholds thresholds_;

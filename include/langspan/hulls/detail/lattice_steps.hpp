@@ -14,7 +14,7 @@
 namespace langspan::detail {
 
 inline constexpr Limit lattice_rank_limit{
-    .what = "rank of a lattice", .most = 300, .advice = "use a kernel with fewer features"};
+    .what = "rank of a lattice", .most = 500, .advice = "use a kernel with fewer features"};
 
 /// The greatest common divisor of the rows' constants: the number that 1 has been scaled to.
 inline Integer scale_of(const FeatureMatrix& matrix) {
