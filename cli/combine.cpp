@@ -43,7 +43,11 @@ Substitution read_substitution(const std::string& path, const Alphabet& symbols,
   Training{.arguments = file}.for_each_line([&](const std::string& line, const std::string& where) {
     const std::size_t end = line.find(line.find('\t') == std::string::npos ? ' ' : '\t');
     const std::string symbol = line.substr(0, end);
-    const std::string string = end == std::string::npos ? "" : line.substr(end + 1);
+    std::string string = end == std::string::npos ? "" : line.substr(end + 1);
+    string.erase(string.find_last_not_of('\t') + 1);
+    if (string.find('\t') != std::string::npos) {
+      throw InputError(where + ": has a third column; give each replacement a line of its own");
+    }
     if (symbols.find(symbol) == no_symbol) {
       throw InputError(where + ": " + quote(symbol) +
                        " is not a symbol of the model; a line has a symbol, a tab and a string");

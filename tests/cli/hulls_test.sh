@@ -57,6 +57,8 @@ expect 0 arr verdicts blocks.json 'begin if then end end' 'end begin' 'if end'
 expect 0 'a -> "begin" | "if then"' langspan show blocks.json
 printf 'a (\nc )\n' >wrong.tsv
 expect 2 'wrong.tsv:2: "c" is not a symbol' langspan substitute both.json wrong.tsv -o x.json
+printf 'a\tx\t12\n' >wrong.tsv
+expect 2 'wrong.tsv:1: has a third column' langspan substitute both.json wrong.tsv -o x.json
 printf 'a\n' >wrong.tsv
 expect 2 'wrong.tsv:1: "a" has no string' langspan substitute both.json wrong.tsv -o x.json
 
