@@ -10,8 +10,8 @@
 
 namespace vending {
 
-/// Each event's value is what it adds to the customer's credit.
-enum class Event : std::int8_t { nickel = 5, dime = 10, quarter = 25, sale = -40 };
+/// A coin's value is its worth in cents.
+enum class Event : std::int8_t { nickel = 5, dime = 10, quarter = 25, sale = 0 };
 using Day = std::vector<Event>;
 using enum Event;
 
@@ -23,16 +23,16 @@ std::ostream& operator<<(std::ostream& out, Event event) {
 }
 
 /// One feature. It holds no symbol, so a coin that no example has is as good as any other.
-struct Credit {
+struct Cents {
   static void features(const langspan::Text& text, langspan::FeatureVector& out) {
     for (std::size_t i = 0; i < text.size(); ++i) {
       out.add(langspan::WordView(), static_cast<int>(text.value<Event>(i)));
     }
   }
   static std::string label(std::span<const std::string> /*names*/, std::uint32_t /*tag*/) {
-    return "credit";
+    return "cents";
   }
-  static std::string kernel_name() { return "credit"; }
+  static std::string kernel_name() { return "cents"; }
 };
 
 /// The places of each sale and of the coins before it.
@@ -70,11 +70,11 @@ bool report(const langspan::Language& model, const std::string& what, const Day&
 
 int run() {
   // A saved model refers to both by name.
-  langspan::register_feature_map(Credit{});
+  langspan::register_feature_map(Cents{});
   const langspan::ViewPtr each_sale = langspan::define_view("in each sale", sales_of);
 
   const std::vector<Day> days = good_days();
-  const auto rules = langspan::learn(days, {.maps = {Credit{}}, .views = {each_sale}});
+  const auto rules = langspan::learn(days, {.maps = {Cents{}}, .views = {each_sale}});
   const auto stock = langspan::learn_bounds(days, langspan::on_tier({"sale"}, langspan::Parikh{}));
 
   // io::save and io::load do the same with a file.
@@ -89,13 +89,13 @@ int run() {
     busy.insert(busy.end(), exact.begin(), exact.end());
   }
   const Day owing{dime, dime, nickel, dime, sale, nickel, dime, dime, dime, dime, sale};
-  const langspan::Plane balanced = langspan::learn_span(days, Credit{});
+  const langspan::Lattice takings = langspan::learn_lattice(days, Cents{});
 
   const bool as_expected = report(both, "exact change", exact) &&
                            !report(both, "six sales", busy) &&
                            !report(both, "the next customer pays the rest", owing) &&
-                           report(balanced, "the first quarter", {quarter, dime, nickel, sale}) &&
-                           !report(balanced, "a quarter alone", {quarter, sale});
+                           report(takings, "the first quarter", {quarter, dime, nickel, sale}) &&
+                           !report(takings, "a quarter alone", {quarter, sale});
   return as_expected ? 0 : 1;
 }
 
