@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,13 @@
 #include <langspan/core/language.hpp>
 
 namespace langspan::io {
+
+/// An event of a case. `line` is only handed back in an alarm.
+struct Arrival {
+  std::string_view case_id{};
+  std::string_view event{};
+  std::uint64_t line = 0;
+};
 
 struct Alarm {
   std::string case_id;
@@ -48,30 +56,25 @@ class Watcher {
   /// `time` is on any clock that `close_idle` uses too.
   void add(std::string_view case_id, std::string_view event, double time = 0,
            std::uint64_t line = 0) {
-    ++totals_.events;
-    const Monitor::Case id = open(case_id);
-    Case& state = cases_[id];
-    state.time = time;
-    state.line = line;
-    if (state.settled) {
-      return;
+    advance(open(names_.intern(case_id)), {.event = event, .line = line}, time);
+  }
+
+  /// The same for a few dozen events. Each step is taken for all before the next, so that their
+  /// cache misses overlap.
+  void add_all(std::span<const Arrival> arrivals, double time = 0) {
+    batch_.resize(arrivals.size());
+    for (std::size_t i = 0; i < arrivals.size(); ++i) {
+      batch_[i] = names_.intern(arrivals[i].case_id);
     }
-    const Symbol symbol = language_->alphabet().find(event);
-    if (monitor_ && state.events.size() > most_kept) {
-      state.events.pop_back();
+    for (std::uint32_t& id : batch_) {
+      id = open(id);
     }
-    state.events.push_back(symbol);
-    ++state.length;
-    if (symbol == no_symbol) {
-      judge_unknown(state, event);
-    } else if (monitor_) {
-      if (!monitor_->advance(id, symbol)) {
-        settle(state, text_of(state), monitor_->broken(id, false));
-      }
-    } else if (is_due(state.length)) {
-      if (auto reason = language_->dead_end(text_of(state))) {
-        settle(state, text_of(state), {std::move(*reason)});
-      }
+    for (const std::uint32_t id : batch_) {
+      __builtin_prefetch(cases_[id].events.data() + cases_[id].events.size());
+      __builtin_prefetch(&cases_[id].settled);
+    }
+    for (std::size_t i = 0; i < arrivals.size(); ++i) {
+      advance(batch_[i], arrivals[i], time);
     }
   }
 
@@ -119,8 +122,34 @@ class Watcher {
     return {state.events, language_->alphabet()};
   }
 
-  Monitor::Case open(std::string_view case_id) {
-    const std::uint32_t name = names_.intern(case_id);
+  void advance(Monitor::Case id, const Arrival& arrival, double time) {
+    ++totals_.events;
+    Case& state = cases_[id];
+    state.time = time;
+    state.line = arrival.line;
+    if (state.settled) {
+      return;
+    }
+    const Symbol symbol = language_->alphabet().find(arrival.event);
+    if (monitor_ && state.events.size() > most_kept) {
+      state.events.pop_back();
+    }
+    state.events.push_back(symbol);
+    ++state.length;
+    if (symbol == no_symbol) {
+      judge_unknown(state, arrival.event);
+    } else if (monitor_) {
+      if (!monitor_->advance(id, symbol)) {
+        settle(state, text_of(state), monitor_->broken(id, false));
+      }
+    } else if (is_due(state.length)) {
+      if (auto reason = language_->dead_end(text_of(state))) {
+        settle(state, text_of(state), {std::move(*reason)});
+      }
+    }
+  }
+
+  Monitor::Case open(std::uint32_t name) {
     if (name == by_name_.size()) {
       by_name_.push_back(none);
     }
@@ -133,6 +162,7 @@ class Watcher {
       unused_.pop_back();
       Case& state = cases_[by_name_[name]];
       state.events.clear();
+      state.events.reserve(16);
       state.length = 0;
       state.name = name;
       state.settled = false;
@@ -186,6 +216,7 @@ class Watcher {
   std::vector<Monitor::Case> by_name_;
   std::vector<Case> cases_;
   std::vector<Monitor::Case> unused_;
+  std::vector<std::uint32_t> batch_;
   WatchTotals totals_;
 };
 

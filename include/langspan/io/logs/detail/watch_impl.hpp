@@ -77,7 +77,7 @@ class Watch {
       } while (follower_.next_file());
       require_header();
       if (options_->finished) {
-        watcher_.close_idle(forever);
+        close_all();
       }
     } catch (const Cancelled&) {  // NOLINT(bugprone-empty-catch): this is how a watch ends
     }
@@ -90,7 +90,7 @@ class Watch {
  private:
   using Clock = std::chrono::steady_clock;
   static constexpr std::uint64_t most_title_lines = 20;
-  static constexpr double forever = std::numeric_limits<double>::infinity();
+  static constexpr std::size_t batch_size = 64;
 
   void read_file() {
     const ByteReader read = [this](std::span<char> bytes) {
@@ -154,7 +154,7 @@ class Watch {
     if (const auto key = log.case_of(line)) {
       // A line that is a little late stays in the present window.
       if (window_name_.empty() || key->window > window_ || key->window < window_ - 1) {
-        watcher_.close_idle(forever);
+        close_all();
         window_ = key->window;
         window_name_ = place(file_, line_);
       }
@@ -164,7 +164,29 @@ class Watch {
 
   void add(std::string_view case_id, std::string_view event) {
     const auto readable = names_->find(event);
-    watcher_.add(case_id, readable == names_->end() ? event : readable->second, now_, line_);
+    event = readable == names_->end() ? event : readable->second;
+    // The views must outlive the line, so the two names are copied.
+    const std::size_t size = case_id.size() + event.size();
+    if (arrivals_.size() == batch_size || used_ + size > texts_.size()) {
+      deliver();
+      texts_.resize(std::max(texts_.size(), size));
+    }
+    const auto keep = [&](std::string_view text) {
+      char* const copy = texts_.data() + std::exchange(used_, used_ + text.size());
+      return std::string_view(copy, text.copy(copy, text.size()));
+    };
+    arrivals_.push_back({keep(case_id), keep(event), line_});
+  }
+
+  void deliver() {
+    watcher_.add_all(arrivals_, now_);
+    arrivals_.clear();
+    used_ = 0;
+  }
+
+  void close_all() {
+    deliver();
+    watcher_.close_idle(std::numeric_limits<double>::infinity());
   }
 
   /// Runs between reads.
@@ -193,6 +215,7 @@ class Watch {
   }
 
   void flush() {
+    deliver();
     if (!alarms_.empty()) {
       write_(std::exchange(alarms_, {}));
     }
@@ -214,6 +237,9 @@ class Watch {
   std::optional<LogEvents> log_;
   Watcher watcher_;
   std::function<void(std::string_view)> write_;
+  std::vector<Arrival> arrivals_;
+  std::string texts_ = std::string(8192, ' ');
+  std::size_t used_ = 0;
   std::string alarms_;
   std::uint64_t line_ = 0;
   std::uint64_t skipped_ = 0;
