@@ -35,7 +35,7 @@ for options in '' '--kernel parikh' '--method kpca --kernel parikh'; do
   langspan show m.json --format html >alone.html
   langspan show m.json ids.txt odd.txt --format html >checked.html
   expect 1 '' grep -F -f ids.txt alone.html checked.html
-  expect 0 'odd.txt:2, and 1 more the same' cat checked.html
+  expect 0 'odd.txt:2</b>, and 1 more the same' cat checked.html
   langspan show m.json ids.txt odd.txt --format html --show-accepted >more.html
   expect 0 '' grep -q -F -f ids.txt more.html
 done
@@ -48,5 +48,12 @@ expect 0 "$(cat by-report.txt)" cat by-score.txt
 # Each kind has its picture.
 expect 0 'What follows what' cat auto.html
 expect 0 'class="step no"' cat auto.html
+expect 0 '<h2>Automata' langspan show "$models/constraints/automaton.json" --format html
 expect 0 'Syntax diagrams' cat substitutable.html
 expect 0 '<th class="number">support' cat auto.html
+
+# The page stays small when the model's text is not.
+awk 'BEGIN { for (i = 0; i < 9000; i++) printf "%0250d\n", i }' >long-names.txt
+langspan learn long-names.txt --tokens words --method substitutable -o long.json
+(($(langspan show long.json | wc -c) > 2000000)) || fail 'the model is too small for this test'
+(($(langspan show long.json --format html | wc -c) < 1000000)) || fail 'the page is too large'

@@ -195,6 +195,13 @@ TEST_CASE("a model's templates take new values, but no new words") {
       {folder.file("new", "job 2 started by user zoe\njob 2 not started by user zoe\n")},
       old.settings(), {});
   CHECK(rows_of(now) == Rows{"2 [job <*> started by user <*>][job 2 not started by user zoe]"});
+
+  io::InputSettings settings = old.settings();
+  settings.log = {.case_pattern = R"(job (\d+))",
+                  .templates = {"job <*> started by user <*>"},
+                  .growing = true};
+  CHECK(rows_of(io::Files({folder.path("new")}, settings, {})) ==
+        Rows{"2 [job <*> started by user <*>][job <*> not started by user <*>]"});
 }
 
 TEST_CASE("logs merge unless their templates compete") {

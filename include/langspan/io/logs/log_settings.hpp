@@ -16,6 +16,8 @@ struct LogSettings {
   /// Whether a line without a time stamp continues the event before it. Otherwise an indented one
   /// does. It is learned with the templates.
   bool stamped = false;
+  /// For the next reading only: lines that fit no template get new ones, and are not unknown.
+  bool growing = false;
 
   bool operator==(const LogSettings&) const = default;
 };

@@ -69,7 +69,8 @@ inline Markup automaton_picture(const AutomatonPicture& automaton) {
                place.real(), place.imag(), place.real(), place.imag(),
                automaton.accepting[state] ? 11.5 : 0.0, place.real(), place.imag() + 5, state);
   }
-  return markup(R"(<svg class="tree" width="{}" height="{}" role="img" aria-label="{}">{}{}</svg>)",
+  return markup(R"(<svg class="tree fit" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
+                R"(role="img" aria-label="{2}">{3}{4}</svg>)",
                 2 * centre.real(), 2 * centre.imag(), clipped(automaton.rule, 200), marks, texts);
 }
 

@@ -43,7 +43,7 @@ class Flow {
       labels = std::max(labels, width_of(name(node)) + 90);
     }
     // The arcs get the room that the names leave.
-    const double spine = std::clamp(std::min(0.55 * (1040 - labels), y(rows.size())), 100.0, 320.0);
+    const double spine = std::clamp(std::min(0.55 * (1040 - labels), y(rows.size())), 100.0, 200.0);
     const double margin = 1.7 * spine;
     const double most =
         std::log1p(static_cast<double>(std::ranges::max(nodes_, {}, &Node::count).count));
@@ -60,12 +60,12 @@ class Flow {
             from == to ? spine + 24 : spine * (1 + (to > from ? -1.25 : 0.85) * reach);
         const double loop = from == to ? 13 : 0;
         const double weight = std::log1p(static_cast<double>(step.total())) / most;
-        marks +=
-            markup(R"(<path class="step {}" style="stroke-width:{}" d="M{} {}C{} {} {} {} {} {}">)"
-                   "<title>{} in accepted cases, {} in rejected</title></path>",
-                   step.accepted > 0 ? "yes" : "no", 0.6 + 4 * weight * weight, spine, y(from),
-                   bulge, y(from) - loop, bulge, y(to) + loop, spine, y(to), grouped(step.accepted),
-                   grouped(step.rejected));
+        marks += markup(
+            R"(<path class="step {}" style="stroke-width:{}" d="M{} {}C{} {} {} {} {} {}">)"
+            "<title>{} in accepted cases, {} in rejected</title></path>",
+            step.accepted > 0 ? "yes" : "no", (step.accepted > 0 ? 0.6 : 1.3) + 4 * weight * weight,
+            spine, y(from), bulge, y(from) - loop, bulge, y(to) + loop, spine, y(to),
+            grouped(step.accepted), grouped(step.rejected));
       }
       const std::string label = name(rows[from]);
       const std::string count = grouped(nodes_[rows[from]].count);
@@ -74,9 +74,10 @@ class Flow {
           R"(<text class="leaf start" x="{}" y="{}">{} <tspan class="tick">× {}</tspan></text>)",
           spine, y(from), margin - 6, spine, y(from), margin, y(from) + 4, label, count);
     }
-    return markup(R"(<svg class="tree" width="{}" height="{}" role="img" )"
-                  R"(aria-label="which event follows which">{}{}</svg>)",
-                  margin + labels, y(rows.size()) - 8, marks, dots);
+    return markup(
+        R"(<svg class="tree fit" width="{0}" height="{1}" viewBox="0 0 {0} {1}" role="img" )"
+        R"(aria-label="which event follows which">{2}{3}</svg>)",
+        margin + labels, y(rows.size()) - 8, marks, dots);
   }
 
  private:

@@ -39,7 +39,8 @@ inline Markup rule_table(const ConstraintModel& model) {
     rows += markup(
         "\n"
         R"(<tr><td><code>{}</code><td class="number">{}<td class="id">{}<td class="id"><code>{}</code>)",
-        clipped(rule.text + details, 2000), grouped(rule.support), rule.kind, rule.id);
+        clipped(rule.text + details, 2000), rule.support > 0 ? grouped(rule.support) : "",
+        rule.kind, rule.id);
   }
   std::string symbols;
   for (Symbol symbol = 0; symbol < model.alphabet().size() && symbols.size() < 4000; ++symbol) {

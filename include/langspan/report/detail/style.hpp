@@ -31,7 +31,7 @@ summary b { display: inline-block; min-width: 60px; text-align: right; }
 details div { margin: 6px 0 0 28px; }
 small { display: block; color: var(--soft); }
 mark { background: var(--mark); color: inherit; border-radius: 3px; font-weight: 700; }
-.event { border: 1px solid var(--line); border-radius: 3px; padding: 0 3px; }
+.event { display: inline-block; margin: 1px 0; border: 1px solid var(--line); border-radius: 3px; padding: 0 3px; }
 .ranked { display: flex; gap: 12px; border-top: 1px solid var(--line); padding: 7px 0; }
 .ranked > b { flex: none; width: 52px; text-align: right; }
 .ranked > div { min-width: 0; }
@@ -39,7 +39,7 @@ table { border-collapse: collapse; width: 100%; }
 th { text-align: left; color: var(--soft); font-weight: 400; }
 td, th { padding: 3px 10px 3px 0; vertical-align: baseline; }
 td { border-top: 1px solid var(--line); }
-.number, .id { white-space: nowrap; width: 1%; }
+.number, .id, .id code { white-space: nowrap; width: 1%; }
 .number { text-align: right; }
 @media (max-width: 600px) { body { padding: 10px; } section { padding: 12px; }
   .bar, .id { display: none; } summary b { min-width: 0; margin-right: 8px; }
@@ -47,6 +47,7 @@ td { border-top: 1px solid var(--line); }
 .trees { display: flex; flex-wrap: wrap; align-items: end; gap: 16px 36px; overflow-x: auto; }
 .top { align-items: start; }
 .tree { flex: none; }
+.fit { max-width: max(100%, 480px); height: auto; }
 svg text { fill: var(--ink); text-anchor: middle; }
 svg .label, svg .tick { fill: var(--soft); font-size: 12px; }
 svg .end { text-anchor: end; }

@@ -46,10 +46,11 @@ inline Markup ranking_section(const Findings& findings) {
     }
     rows += markup(
         "\n"
-        R"(<div class="ranked"><b class="{}">{}</b><div>{}<small>{}{}</small>{}</div></div>)",
-        string.broken.empty() ? "yes" : "no", score_label(string.score), string.text,
+        R"(<div class="ranked"><b class="{}">{}</b><div><small><b>{}</b>{}</small>{}{}</div></div>)",
+        string.broken.empty() ? "yes" : "no", score_label(string.score),
         clipped(string.origin, 200),
-        string.count > 1 ? ", and " + grouped(string.count - 1) + " more the same" : "", reasons);
+        string.count > 1 ? ", and " + grouped(string.count - 1) + " more the same" : "",
+        string.text, reasons);
   }
   return findings.strangest.empty()
              ? Markup{}

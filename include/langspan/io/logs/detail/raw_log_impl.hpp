@@ -13,10 +13,10 @@
 namespace langspan::io {
 namespace detail {
 
-/// The event of each of the reader's masked lines, among `events`, whose templates are learned.
+/// The event of each of the reader's masked lines, among `events`. It adds to the templates.
 inline Word learn_events(const LogReader& reader, std::vector<std::string>& templates,
                          Alphabet& events) {
-  templates = TemplateLearner::learn(reader.masked, reader.counts);
+  templates = TemplateLearner::learn(reader.masked, reader.counts, templates);
   const TemplateIndex index(templates);
   const std::vector<std::string> names = template_names(templates);
   Word found(reader.masked.size());
@@ -47,8 +47,8 @@ class LogCases final : public Source {
  public:
   LogCases(const std::vector<InputFile>& files, LogSettings& log, const InputSettings& settings,
            const InputOptions& options) {
-    const bool learning = log.templates.empty();
-    log.stamped = learning ? is_stamped(files) : log.stamped;
+    const bool learning = std::exchange(log.growing, false) || log.templates.empty();
+    log.stamped = log.templates.empty() ? is_stamped(files) : log.stamped;
     const TemplateIndex index(log.templates);
     const std::vector<std::string> names = template_names(log.templates);
     LogReader reader;

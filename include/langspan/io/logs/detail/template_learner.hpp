@@ -17,9 +17,10 @@ namespace langspan::io::detail {
 
 class TemplateLearner {
  public:
-  /// Each of the distinct masked lines fits one of the results.
+  /// Each of the distinct masked lines fits one of the results, which start with the `known`.
   static std::vector<std::string> learn(const Interner<char>& lines,
-                                        std::span<const std::uint64_t> counts) {
+                                        std::span<const std::uint64_t> counts,
+                                        const std::vector<std::string>& known = {}) {
     const auto shape_of = [&](std::size_t id) {
       return Shape::of_line({lines[id].data(), lines[id].size()});
     };
@@ -28,6 +29,8 @@ class TemplateLearner {
     std::ranges::stable_sort(commonest, std::greater{}, [&](std::size_t id) { return counts[id]; });
 
     TemplateLearner learner;
+    learner.texts_ = known;
+    learner.index_ = TemplateIndex(known);
     // The lines that fit nothing so far are taken a batch at a time, which bounds the memory.
     for (const std::size_t id : commonest) {
       if (Shape shape = shape_of(id); learner.index_.find(shape) == no_symbol) {
