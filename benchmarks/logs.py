@@ -44,7 +44,7 @@ class Bench:
             lines = defaultdict(set)
             for number, label in enumerate(labels):
                 lines[label].add(number)
-            return set(map(frozenset, lines.values()))
+            return {frozenset(group) for group in lines.values()}
 
         print("| Log | Lines grouped exactly | `templates`, MB/s |\n|---|--:|--:|")
         shares = []

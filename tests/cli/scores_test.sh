@@ -39,7 +39,7 @@ for method in substitutable span auto; do
 done
 agree m.json $'b"\xff.txt'
 for model in "$models"/*.json; do
-  agree "$model" $'b"\xff.txt' 2>/dev/null || grep -q '"tree' "$model"
+  agree "$model" $'b"\xff.txt'
 done
 expect 1 '"position": 2' langspan check m.json $'b"\xff.txt' --json
 expect 2 'does not go with --json' langspan check m.json new.txt --json --quiet

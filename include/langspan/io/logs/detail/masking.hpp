@@ -3,10 +3,12 @@
 // The work that every line of a raw log needs. The rest is done once for each distinct result.
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include <langspan/core/detail/simd.hpp>
 #include <langspan/io/formats/instant.hpp>

@@ -5,6 +5,7 @@
 #include <limits>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include <langspan/io/detail/settings_choice.hpp>
 #include <langspan/io/formats/event_rows.hpp>
