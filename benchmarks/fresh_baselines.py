@@ -56,6 +56,14 @@ def compatible(red: State, blue: State, width: float) -> bool:
                     for symbol, child in blue.next.items() if symbol in red.next))
 
 
+def distance(red: State, blue: State, depth: int = 2) -> float:
+    """How many of the blue state's next few steps the red one has never taken."""
+    return sum(times if symbol not in red.counts
+               else distance(red.next[symbol], blue.next[symbol], depth - 1)
+               if depth > 0 and symbol != END else 0
+               for symbol, times in blue.counts.items())
+
+
 def fold(red: State, blue: State) -> None:
     for symbol, times in blue.counts.items():
         red.count(symbol, times)
@@ -65,7 +73,8 @@ def fold(red: State, blue: State) -> None:
 
 
 def alergia(train: Sequence[Word], alpha: float = 0.05) -> Accepts:
-    """ALERGIA in red-blue form, most visited state first. Accepts what has any probability."""
+    """ALERGIA in red-blue form, most visited state first. Of the compatible states it takes the
+    nearest, which errs far less than taking the first. Accepts what has any probability."""
     width = math.sqrt(math.log(2 / alpha) / 2)
     root = prefix_tree(train)
     reds = {root: None}  # a set that keeps its order
@@ -73,7 +82,8 @@ def alergia(train: Sequence[Word], alpha: float = 0.05) -> Accepts:
                      if child not in reds]:
         parent, symbol = max(fringe, key=lambda edge: edge[0].next[edge[1]].visits)
         blue = parent.next[symbol]
-        if match := next((red for red in reds if compatible(red, blue, width)), None):
+        nearest_first = sorted(reds, key=lambda red: distance(red, blue))
+        if match := next((red for red in nearest_first if compatible(red, blue, width)), None):
             parent.next[symbol] = match
             fold(match, blue)
         else:

@@ -196,7 +196,7 @@ def expressions(rng: random.Random) -> Language:
     operand = Choice((name,) for name in names("x", rng.randint(2, 6)))
     nesting = len(operand.options) * rng.uniform(0.1, 0.2)
     operand.add(("(", expression, ")"), nesting)
-    opening, closing = rng.choice(["()", "[]"])
+    opening, closing = rng.choice([("(", ")"), ("[", "]")])
     operand.add(("f", opening, expression, *repeated((",", expression), 0.3), closing), nesting)
     operator = one_of(rng.sample("+-*/<&", rng.randint(2, 5)))
     expression.add((operand, *repeated((*operator, operand), 0.5)), 1)
