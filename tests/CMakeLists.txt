@@ -49,7 +49,7 @@ foreach(script ${scripts})
 endforeach()
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-file(GLOB pages CONFIGURE_DEPENDS ../README.md ../docs/*.md)
+file(GLOB pages CONFIGURE_DEPENDS ../README.md ../docs/*.md ../docs/tutorials/*.md)
 set(snippets ${CMAKE_CURRENT_SOURCE_DIR}/docs/snippets.py)
 add_custom_command(OUTPUT doc_snippets.cpp DEPENDS ${snippets} ${pages}
   COMMAND Python3::Interpreter ${snippets} write doc_snippets.cpp)

@@ -2,11 +2,12 @@
 """Runs the manual's snippets.
 
 A page's `cpp` blocks run in order in one function, except that those starting with
-`// outside main` stand before it. Its `sh` blocks run in order in one shell. A `text` block right
-after either holds lines that the page must print. A `cpp` block with its own `main` is left to
-tests/consumer, and `console` blocks are not run.
+`// outside main` stand before it. Its `sh` blocks run in order in one shell, and its `python`
+blocks in one interpreter. A `text` block right after any holds lines that the page must print.
+A `cpp` block with its own `main` is left to tests/consumer, and `console` blocks are not run.
 
-usage: snippets.py write OUT.cpp | snippets.py run BIN
+usage: snippets.py write OUT.cpp | snippets.py run|python BIN [PAGE...]
+`run` tests the links and the `sh` and `cpp` blocks. `python` needs the package on its path.
 """
 
 import os
@@ -18,7 +19,8 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")),
+         *sorted(ROOT.glob("docs/tutorials/*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```\n(?:\s*^```text\n(.*?)^```\n)?", re.M | re.S)
 
 
@@ -61,27 +63,50 @@ def check(page, language, command, folder, binaries):
     return done.returncode == 0 and not missing
 
 
-def broken_links(page):
-    targets = re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", BLOCK.sub("", page.read_text()))
-    return [target for target in targets if not (page.parent / target).exists()]
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text()), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-def run(binaries):
+def check_links(page):
+    text = re.sub(r"`.*?`", "", BLOCK.sub("", page.read_text()))
     passed = True
-    for number, page in enumerate(PAGES):
-        for target in broken_links(page):
-            print(f"{page.name}: no such file {target}")
+    for name, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", text):
+        target = page.parent / name if name else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            print(f"{page.name}: broken link {name}#{anchor}")
             passed = False
-        with tempfile.TemporaryDirectory() as folder:
-            shutil.copytree(ROOT / "examples/data", Path(folder) / "examples/data")
-            script = "".join(code for code, _ in blocks(page, "sh"))
-            passed &= check(page, "sh", ["bash", "-ec", script], folder, binaries)
-            passed &= check(page, "cpp", [binaries / "doc_snippets", str(number)], folder, binaries)
     return passed
 
 
+def run(languages, binaries, pages):
+    passed = True
+    for page in pages:
+        code = {language: "".join(block for block, _ in blocks(page, language))
+                for language in languages}
+        with tempfile.TemporaryDirectory() as folder:
+            shutil.copytree(ROOT / "examples/data", Path(folder) / "examples/data")
+            for language in filter(code.get, languages):
+                command = {"sh": ["bash", "-ec", code[language]],
+                           "cpp": [binaries / "doc_snippets", str(PAGES.index(page))],
+                           "python": [sys.executable, "-c", code[language]]}[language]
+                passed &= check(page, language, command, folder, binaries)
+    return passed
+
+
+def main(task, path, *names):
+    if task == "write":
+        Path(path).write_text(program())
+        return True
+    binaries = Path(path).resolve()
+    pages = [Path(name).resolve() for name in names] or PAGES
+    if task == "python":
+        return run(["python"], binaries, pages)
+    linked = pages if names else [ROOT / "CHANGELOG.md", *ROOT.glob("docs/benchmarks/*.md"), *PAGES]
+    reference = [sys.executable, ROOT / "docs/reference.py", "--check"]
+    return all([*map(check_links, linked), run(["sh", "cpp"], binaries, pages),
+                names or subprocess.run(reference).returncode == 0])
+
+
 if __name__ == "__main__":
-    if sys.argv[1] == "write":
-        Path(sys.argv[2]).write_text(program())
-    else:
-        sys.exit(0 if run(Path(sys.argv[2]).resolve()) else 1)
+    sys.exit(0 if main(*sys.argv[1:]) else 1)
