@@ -3,6 +3,9 @@
 
 A header is compiled on top of the precompiled form of a header that it includes. It
 sees nothing that it would not see anyway, and the run takes a fraction of the time.
+That is done with LANGSPAN_COMPILED. Without it, a header ends by including its `_impl` file, which
+goes wrong only where that closes a cycle. So those headers, and the entry headers, are compiled
+header-only too.
 """
 
 import functools
@@ -19,19 +22,32 @@ COMPILE = (f"clang++-19 -std=c++20 -Wall -Wextra -Wshadow -Werror -I{INCLUDE} "
 MAY_INCLUDE: dict[str, set[str]] = {
     "core": set(),
     "algebra": {"core"},
-    "features": {"core"},
-    "planar": {"core", "algebra", "features"},
+    "maps": {"core"},
+    "views": {"core", "maps"},
+    "kernels": {"core", "maps"},
+    "hulls": {"core", "algebra", "maps", "kernels"},
+    "constraints": {"core", "algebra", "maps", "views"},
+    "selection": {"core", "algebra", "maps", "views", "constraints"},
+    "combination": {"core"},
     "grammar": {"core"},
     "distributional": {"core", "grammar"},
     "baselines": {"core", "grammar"},
 }
+# These two choose by name or by type among things that are defined further up.
+DISPATCHERS = {
+    "langspan/maps/detail/kernel_names_impl.hpp": {"views"},
+    "langspan/grammar/sampling/detail/generate_impl.hpp": {"baselines"},
+}
 
 
 @functools.cache
-def includes(header: str) -> list[str]:
+def includes(header: str, header_only: bool = False) -> list[str]:
     if not header.startswith("langspan/"):
         return []
-    return re.findall(r"^#include <(.*)>", (INCLUDE / header).read_text(), re.M)
+    text = (INCLUDE / header).read_text()
+    if not header_only:
+        text = text.partition("\n#ifndef LANGSPAN_COMPILED")[0]
+    return re.findall(r"^#include <(.*)>", text, re.M)
 
 
 @functools.cache
@@ -41,7 +57,7 @@ def closure(header: str) -> frozenset[str]:
 
 @functools.cache
 def parsing_cost(header: str) -> int:
-    return sum(30 if re.search("cpp_int|nlohmann|Eigen|asio|process", name) else 1
+    return sum(30 if re.search("cpp_int|nlohmann|Eigen|asio|boost/process|date/", name) else 1
                for name in closure(header))
 
 
@@ -49,9 +65,21 @@ def wrong_way(header: str) -> list[str]:
     module = header.split("/")[1]
     if module not in MAY_INCLUDE:
         return []
-    return [f"{header} includes {other}" for other in includes(header)
-            if other.startswith("langspan/")
-            and other.split("/")[1] not in MAY_INCLUDE[module] | {module}]
+    allowed = MAY_INCLUDE[module] | {module} | DISPATCHERS.get(header, set())
+    return [f"{header} includes {other}" for other in includes(header, header_only=True)
+            if other.startswith("langspan/") and other.split("/")[1] not in allowed]
+
+
+def on_a_cycle(header: str) -> bool:
+    """Whether, header-only, something that the header needs first includes it in turn."""
+    seen: set[str] = set()
+    waiting = list(includes(header))
+    while waiting:
+        other = waiting.pop()
+        if other not in seen:
+            seen.add(other)
+            waiting += includes(other, header_only=True)
+    return header in seen
 
 
 def best_base(header: str, bases: list[str]) -> str:
@@ -74,11 +102,14 @@ def choose_bases(headers: list[str]) -> list[str]:
 def build_step(header: str, bases: list[str], folder: Path) -> str:
     source = header.replace("/", "-")
     (folder / source).write_text(f"#include <{header}>\n")
-    if header in bases:
-        return f"build {source}.pch: compile {source}\n  mode = -o {source}.pch\n"
-    base = best_base(header, bases).replace("/", "-")
+    base = best_base(header, [other for other in bases if other != header]).replace("/", "-")
     needs, flags = (f"| {base}.pch", f"-include-pch {base}.pch") if base else ("", "")
-    return f"build {source}.checked: compile {source} {needs}\n  mode = -fsyntax-only {flags}\n"
+    output, mode = ("pch", f"-o {source}.pch") if header in bases else ("checked", "-fsyntax-only")
+    step = (f"build {source}.{output}: compile {source} {needs}\n"
+            f"  mode = -DLANGSPAN_COMPILED {mode} {flags}\n")
+    if header.count("/") == 1 or (on_a_cycle(header) and not header.endswith("_impl.hpp")):
+        step += f"build {source}.header-only: compile {source}\n  mode = -fsyntax-only\n"
+    return step
 
 
 def main() -> int:

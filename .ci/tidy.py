@@ -1,16 +1,18 @@
-#!/usr/bin/env python3
-"""Runs clang-tidy, with the compiler's warnings as errors, on all the code.
+#!/usr/bin/python3
+"""Runs clang-tidy, with the compiler's warnings as errors, on all the code, or on the named units.
 
-Nearly all the time goes into the headers that files share, so they are one translation unit.
+Nearly all the time goes into the headers that files share, so there are only two translation units.
 """
 
 import re
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+UNITS = {"product": ("src", "cli", "python"), "tests": ("benchmarks", "examples", "tests")}
 
 
 def as_one(files: list[Path]) -> str:
@@ -32,11 +34,12 @@ def as_one(files: list[Path]) -> str:
     return "\n".join(lines)
 
 
-def main() -> int:
-    source = as_one([path for folder in ("benchmarks", "examples", "tests")
+def lint(folders: tuple[str, ...]) -> int:
+    source = as_one([path for folder in folders
                      for path in sorted((ROOT / folder).rglob("*.cpp"))
                      if path.name != "catch_main.cpp"])
     mpi = subprocess.check_output(["mpicxx", "--showme:incdirs"], text=True).split()
+    system = ["/usr/include/eigen3", sysconfig.get_path("include"), *mpi]
     with tempfile.NamedTemporaryFile("w", suffix=".cpp") as unit:
         print(source, file=unit, flush=True)
         return subprocess.run([
@@ -44,9 +47,10 @@ def main() -> int:
             "--checks=clang-diagnostic-*,-bugprone-suspicious-include",
             unit.name, "--", "-std=c++20", "-Wall", "-Wextra", "-Wshadow", "-ferror-limit=0",
             f"-I{ROOT / 'include'}", f"-I{ROOT / 'tests'}", '-DLANGSPAN_VERSION="0"',
-            "-DOMPI_SKIP_MPICXX", "-Wno-deprecated-declarations",  # see CMakeLists.txt
-            *(f"-isystem{folder}" for folder in ["/usr/include/eigen3", *mpi])]).returncode
+            "-DLANGSPAN_COMPILED", "-DOMPI_SKIP_MPICXX",
+            "-Wno-deprecated-declarations",  # see CMakeLists.txt
+            *(f"-isystem{folder}" for folder in system)]).returncode
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(any([lint(UNITS[name]) for name in sys.argv[1:] or UNITS]))

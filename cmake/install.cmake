@@ -13,3 +13,9 @@ if(LANGSPAN_IO)
   install(TARGETS langspan_io EXPORT langspan-io-targets)
   install(EXPORT langspan-io-targets NAMESPACE langspan:: DESTINATION ${package_dir})
 endif()
+
+# Inside another project the library is built only on demand, so it may not be there to install.
+if(PROJECT_IS_TOP_LEVEL)
+  install(TARGETS langspan_compiled EXPORT langspan-compiled-targets)
+  install(EXPORT langspan-compiled-targets NAMESPACE langspan:: DESTINATION ${package_dir})
+endif()

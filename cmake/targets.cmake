@@ -23,17 +23,26 @@ if(LANGSPAN_IO)
 endif()
 
 # The same headers, with the code that is slow to compile built once; see core/config.hpp.
-file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.cpp)
-add_library(langspan_compiled STATIC ${sources})
+add_library(langspan_compiled STATIC)
 add_library(langspan::compiled ALIAS langspan_compiled)
 set_target_properties(langspan_compiled PROPERTIES
   EXPORT_NAME compiled POSITION_INDEPENDENT_CODE ON
-  UNITY_BUILD ${LANGSPAN_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+  UNITY_BUILD ${LANGSPAN_UNITY} UNITY_BUILD_MODE GROUP)
 target_compile_definitions(langspan_compiled PUBLIC LANGSPAN_COMPILED)
 target_link_libraries(langspan_compiled PUBLIC langspan_headers)
-if(LANGSPAN_IO)
-  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/io/*.cpp)
+# Without this, GCC inlines none of the library's own functions in position-independent code.
+target_compile_options(langspan_compiled PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+
+# Each folder is one unit: its files share most of their headers, and two units fill two cores.
+function(langspan_compile_folder folder unit)
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
   target_sources(langspan_compiled PRIVATE ${sources})
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${unit})
+endfunction()
+
+langspan_compile_folder(src learners)
+if(LANGSPAN_IO)
+  langspan_compile_folder(src/io io)
   target_link_libraries(langspan_compiled PUBLIC langspan_io)
 endif()
 if(NOT PROJECT_IS_TOP_LEVEL)

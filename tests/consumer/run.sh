@@ -21,5 +21,7 @@ cmake -S "$scratch/source" -B "$scratch/build" --log-level=WARNING "${options[@]
 cmake --build "$scratch/build"
 diff <(first_block text <"$root/README.md") <("$scratch/build/readme")
 if [[ $1 == installed ]]; then
-  printf 'ab\naabb\n' | "$scratch/build/with_files"
+  for program in with_io with_compiled; do
+    "$scratch/build/$program" "$root/examples/data/sessions.txt" "$scratch/model.json"
+  done
 fi
