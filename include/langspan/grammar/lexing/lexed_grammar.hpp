@@ -14,7 +14,7 @@
 namespace langspan {
 
 /// What the examples were like, so that generated strings can be like them.
-struct Likeness {
+struct ExampleProfile {
   /// Their mean, in bytes.
   std::size_t length = 0;
   /// Of their files, such as ".lua".
@@ -28,11 +28,11 @@ class LexedGrammar final : public Language {
   /// The terminals of the `syntax` are the lexer's kinds, in their order. `symbols` names what the
   /// examples were made of, but a string may hold others. Throws `InputError` if the parts do not
   /// fit.
-  LexedGrammar(Alphabet symbols, Lexer lexer, Cfg syntax, Likeness likeness);
+  LexedGrammar(Alphabet symbols, Lexer lexer, Cfg syntax, ExampleProfile likeness);
 
   [[nodiscard]] const Lexer& lexer() const { return shared_->lexer; }
   [[nodiscard]] const Cfg& syntax() const { return shared_->syntax; }
-  [[nodiscard]] const Likeness& likeness() const { return shared_->likeness; }
+  [[nodiscard]] const ExampleProfile& likeness() const { return shared_->likeness; }
   [[nodiscard]] std::size_t rule_count() const { return syntax().rule_count(); }
   [[nodiscard]] const Caveats& caveats() const { return syntax().caveats(); }
   [[nodiscard]] bool finished() const { return syntax().finished(); }
@@ -65,7 +65,7 @@ class LexedGrammar final : public Language {
     Alphabet symbols;
     Lexer lexer;
     Cfg syntax;
-    Likeness likeness;
+    ExampleProfile likeness;
   };
 
   std::shared_ptr<const Shared> shared_;

@@ -149,8 +149,8 @@ class BytePairChecker {
     }
 #pragma GCC unroll 16
     for (std::size_t i = 0; i < lanes; ++i) {
-      using Wide = Vector<Count, width * sizeof(Count)>;
-      reinterpret_cast<Wide*>(values)[i] = __builtin_convertvector(rows[rounds][i], Wide);
+      using Counts = Vector<Count, width * sizeof(Count)>;
+      reinterpret_cast<Counts*>(values)[i] = __builtin_convertvector(rows[rounds][i], Counts);
     }
   }
 

@@ -18,7 +18,7 @@ inline const FeatureMatrix& generators_in(const PlaneDefinition& definition) {
   return *definition.vectors;
 }
 
-inline PlaneDefinition with_vectors(PlaneDefinition definition, const FeatureMatrix& vectors) {
+inline PlaneDefinition spanned_by(PlaneDefinition definition, const FeatureMatrix& vectors) {
   definition.vectors = vectors;
   return definition;
 }
@@ -97,7 +97,7 @@ LANGSPAN_INLINE Lattice lattice_of(const Source& examples, const AnyFeatureMap& 
 LANGSPAN_INLINE Lattice::Lattice(PlaneDefinition generators)
     : steps_(std::make_shared<const detail::LatticeSteps>(generators.map, generators.alphabet,
                                                           detail::generators_in(generators))),
-      plane_(detail::with_vectors(std::move(generators), steps_->basis())) {}
+      plane_(detail::spanned_by(std::move(generators), steps_->basis())) {}
 
 LANGSPAN_INLINE std::vector<std::string> Lattice::congruences() const {
   std::vector<std::string> sentences(steps_->rule_count());

@@ -14,7 +14,9 @@
 
 namespace langspan::io::version_1 {
 
-using namespace constraints;  // NOLINT(google-build-using-namespace): it builds every kind of them
+using namespace constraints;
+using constraints::Rule;  // not the rule of a grammar
+using constraints::Rules;
 
 /// Takes the two lists apart in the order in which they were written.
 class Lists {

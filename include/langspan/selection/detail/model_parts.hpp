@@ -11,7 +11,9 @@
 
 namespace langspan::selection {
 
-using namespace constraints;  // NOLINT(google-build-using-namespace): selection is built on them
+using namespace constraints;
+using constraints::Rule;  // not the rule of a grammar
+using constraints::Rules;
 
 /// An example that is accepted although it breaks a rule. Only hashes are kept of it.
 struct Exception {

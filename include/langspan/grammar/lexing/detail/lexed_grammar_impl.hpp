@@ -38,7 +38,7 @@ inline std::string line_and_column(std::string_view text, std::size_t byte) {
 }  // namespace detail
 
 LANGSPAN_INLINE LexedGrammar::LexedGrammar(Alphabet symbols, Lexer lexer, Cfg syntax,
-                                           Likeness likeness)
+                                           ExampleProfile likeness)
     : shared_(std::make_shared<const Shared>(
           Shared{std::move(symbols), std::move(lexer), std::move(syntax), std::move(likeness)})) {
   const std::vector<TokenKind>& kinds = shared_->lexer.kinds();
