@@ -131,7 +131,7 @@ struct ConstraintModelCodec {
   }
 
   static void show(const ConstraintModel& model, std::string_view format, std::ostream& out) {
-    (format == "dot" ? write_dot : write_declare)(out, model);
+    format == "dot" ? write_dot(out, model) : write_declare(out, model);
   }
 
  private:
