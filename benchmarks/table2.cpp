@@ -1,6 +1,6 @@
 // Table 2 of "Languages as hyperplanes", beside the paper's figures, as Markdown.
 //
-//   bench_table2 [--kernels-only]
+//   bench_table2 [--kernels-only | --extras-only]
 
 #include <array>
 #include <chrono>
@@ -12,9 +12,12 @@
 #include <langspan/baselines/pcfg.hpp>
 #include <langspan/baselines/table1.hpp>
 #include <langspan/core/check.hpp>
+#include <langspan/distributional/statistical.hpp>
 #include <langspan/hulls/kernel_pca.hpp>
 #include <langspan/hulls/span.hpp>
 #include <langspan/kernels/kernel_expressions.hpp>
+
+#include "support/random_grammars.hpp"
 
 namespace {
 
@@ -87,6 +90,63 @@ void print_table(bool baselines) {
   }
 }
 
+/// The paper's remark on k = 3: the rank grows until 100 examples no longer fill the plane.
+void print_longer_features() {
+  fmt::print("\n| Language | FP | FN | R | R from 3,000 examples |\n|---|--:|--:|--:|--:|\n");
+  const auto map = parse_feature_map("parikh+subsequence:2+subsequence:3");
+  for (const table1::Target& target : table1::targets()) {
+    const Plane plane = learn_span(target.members(100, size_for(target), 1), map);
+    const std::vector<double> rates = error_rates(plane, target);
+    fmt::print("| {} | {:g} | {:g} | {} | {} |\n", target.name, rates[0], rates[1],
+               plane.dimension(),
+               learn_span(target.members(3000, size_for(target), 1), map).dimension());
+  }
+}
+
+/// A grammar of our own drawing in place of the competition's. Half of the non-members are uniform
+/// strings, and half are members with one symbol changed.
+void print_omphalos() {
+  const Cfg truth = testing::omphalos_like(4, 24);
+  const Sample members = truth.generate(500, {.seed = 2, .longest = 60});
+  Sample others(truth.alphabet(), {});
+  for (Random random(3); others.size() < members.size();) {
+    const Text member = members[random.below(members.size())];
+    Word word(member.begin(), member.end());
+    const auto any_symbol = [&] {
+      return static_cast<Symbol>(random.below(truth.alphabet().size()));
+    };
+    const std::size_t place = random.below(word.size());
+    word[place] = any_symbol();
+    if (others.size() % 2 == 0) {
+      std::ranges::generate(word, any_symbol);
+    }
+    if (!truth.contains(word)) {
+      others.strings.add(word);
+    }
+  }
+  fmt::print(
+      "\n| Examples | HMM FP | FN | 1+2-subseq FP | FN | R | GapWeighted FP | FN | R | `grammar` "
+      "FP | FN |\n|--:|{}\n",
+      table1::detail::repeated("--:|", 10));
+  for (const std::size_t count : {100, 1000}) {
+    const Sample examples = truth.generate(count, {.seed = 1, .longest = 60});
+    const auto cells = [&](const Language& model) {
+      const Evaluation result = evaluate(model, members, others);
+      fmt::print(" {:g} | {:g} |", 100 * result.false_positive_rate(),
+                 100 * result.false_negative_rate());
+    };
+    fmt::print("| {} |", count);
+    cells(learn_hmm(examples));
+    for (const char* kernel : kernels) {
+      const Plane plane = learn_span(examples, parse_feature_map(kernel));
+      cells(plane);
+      fmt::print(" {} |", plane.dimension());
+    }
+    cells(learn_grammar(examples));
+    fmt::print("\n");
+  }
+}
+
 /// Kernel PCA against exact SPAN, on strings three times as long as the examples.
 void print_agreement(const char* kernel) {
   std::size_t total = 0;
@@ -114,9 +174,17 @@ void print_agreement(const char* kernel) {
 }  // namespace
 
 int main(int count, char** words) try {
-  const bool kernels_only = count == 2 && std::string_view(words[1]) == "--kernels-only";
-  if (count > 1 && !kernels_only) {
-    throw InputError("the only option is --kernels-only");
+  const std::string_view option = count == 2 ? words[1] : "";
+  const bool kernels_only = option == "--kernels-only";
+  if (count > 1 && !kernels_only && option != "--extras-only") {
+    throw InputError("the options are --kernels-only and --extras-only");
+  }
+  if (!kernels_only) {
+    print_omphalos();
+    print_longer_features();
+  }
+  if (option == "--extras-only") {
+    return 0;
   }
   const auto start = std::chrono::steady_clock::now();
   print_table(!kernels_only);

@@ -18,7 +18,7 @@ inline const Mcfg& grammar_in(const io::SavedModel& saved, const Arguments& argu
              ? ": this command needs a grammar of strings; `langspan yields` makes one"
          : saved.model.as<LexedGrammar>() != nullptr
              ? ": this command needs a grammar without a lexer; learn one with --lexer no"
-             : ": this command needs a grammar; learn one with --method substitutable"));
+             : ": this command needs a grammar; learn one with --method grammar"));
   }
   return *grammar;
 }

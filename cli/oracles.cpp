@@ -4,6 +4,7 @@
 
 #include <langspan/distributional/congruential.hpp>
 #include <langspan/distributional/congruential_tree.hpp>
+#include <langspan/distributional/context_deterministic.hpp>
 #include <langspan/distributional/input_language.hpp>
 
 #include "oracle_run.hpp"
@@ -137,6 +138,18 @@ const Registered<Method> congruential_mcfg_method(
      .help = "A multiple context-free grammar, with the help of an oracle (default 2:2)",
      .options = oracle_options(),
      .learn = learn_tuples_with_oracle});
+
+const Registered<Method> context_deterministic_method(
+    {.name = "context-deterministic",
+     .help = "A context-free grammar whose nonterminals are contexts, with the help of an oracle",
+     .options = oracle_options(),
+     .learn = [](Training& training) {
+       if (training.arguments.has("--online")) {
+         throw InputError("the method context-deterministic does not use --online");
+       }
+       const auto [examples, run] = start_with_strings(training);
+       return run.finish(learn_context_deterministic(examples, run.oracle(), run.options()));
+     }});
 
 const Registered<Method> congruential_tree_method(
     {.name = "congruential-tree[:r]",

@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include <langspan/core/sample.hpp>
+#include <langspan/io/grammar_file.hpp>
 #include <langspan/report.hpp>
 
 #include "cli.hpp"
@@ -19,7 +20,9 @@ int run_show(const Arguments& arguments) {
     if (arguments.has("--show-accepted")) {
       throw InputError("only --format html takes --show-accepted");
     }
-    show_model(saved.model, format);
+    if (format != "lark" || !io::write_lark(std::cout, saved)) {
+      show_model(saved.model, format);
+    }
     return 0;
   }
   const Input input = files.empty() ? Input{.strings = std::make_shared<Sample>(), .settings = {}}

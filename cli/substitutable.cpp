@@ -1,5 +1,6 @@
-// The methods substitutable and mcfg.
+// The methods grammar, substitutable and mcfg.
 
+#include <langspan/distributional/statistical.hpp>
 #include <langspan/distributional/substitutable_mcfg.hpp>
 
 #include "cli.hpp"
@@ -14,15 +15,17 @@ Option online_option() {
 CollapseHandler warn_of_collapse(std::string advice) {
   return [advice = std::move(advice)](const Collapse& collapse) {
     say("warning: " + collapse.message());
-    say("the language may not be substitutable; " + advice);
+    say("the language may not be substitutable; --method grammar weighs the evidence for each "
+        "rule. Or " +
+        advice);
   };
 }
 
-void announce_grammar(const Mcfg& grammar, bool online) {
+void announce_grammar(const Mcfg& grammar, bool is_small_as_may_be) {
   say("learned a grammar of " + count_of(grammar.rule_count(), "rule") + " and " +
       count_of(grammar.rules().nonterminals.size(), "nonterminal"));
-  if (grammar.rule_count() > 200 && !online) {
-    say("for one that is easier to read, try --online, or `langspan prune`");
+  if (grammar.rule_count() > 200 && !is_small_as_may_be) {
+    say("for one that is easier to read, try --method grammar, --online, or `langspan prune`");
   }
 }
 
@@ -54,6 +57,31 @@ Model learn_substitutable_mcfg(Training& training) {
   announce_grammar(grammar, options.online);
   return grammar;
 }
+
+Model learn_weighted_grammar(Training& training) {
+  GrammarOptions options{.seed = training.arguments.whole("--seed", 0), .progress = progress()};
+  if (!training.parameters.empty()) {
+    options.p = training.parameters[0];
+  }
+  const Sample examples(training.examples());
+  const Mcfg grammar = learn_grammar(examples, options);
+  announce_grammar(grammar, true);
+  if (!grammar.finished()) {
+    say("warning: " + grammar.caveats().unfinished);
+  } else if (const Totals totals = check(grammar, examples); totals.rejected > 0) {
+    say("it takes " + std::to_string(totals.rejected) + " of " +
+        count_of(totals.total(), "example") +
+        " for noise, and rejects them; `langspan check` lists them");
+  }
+  return narrowest_model(grammar);
+}
+
+const Registered<Method> grammar_method(
+    {.name = "grammar[:p]",
+     .help = "A small weighted grammar, by the frequencies of pieces in their contexts; with p = 1 "
+             "it is always context-free (default 2)",
+     .options = {{"--seed", "S", "Seed of the random choices (default: 0)"}},
+     .learn = learn_weighted_grammar});
 
 const Registered<Method> substitutable_method(
     {.name = "substitutable[:k:l]",

@@ -52,10 +52,12 @@ expect 2 'broken.txt: line 1' langspan import broken.txt -o none.json
 
 # Lark loads the export and gives the same verdicts, whatever the symbols are.
 compare_with_lark() {
-  langspan import "$1" --tokens "$2" -o odd.json
+  langspan import "$1" ${2:+--tokens "$2"} -o odd.json
   langspan show odd.json --format lark >odd.lark
   langspan generate odd.json -n 40 --max-length 7 | grep . >members.txt
-  { cat members.txt; sed 's/.//' members.txt; sed 's/ //' members.txt; } | grep . >lines.txt
+  for edit in '' 's/.//' 's/ //' 's/$/ /' 's/$/z/' 's/^/\t/' 's/ /\xc2\xa0/'; do
+    sed "$edit" members.txt
+  done | grep '[^[:space:]]' >lines.txt
   langspan check odd.json lines.txt >rows || [[ $? == 1 ]]
   cut -f1 rows >ours
   /usr/bin/python3 - >theirs <<'EOF'
@@ -83,3 +85,50 @@ start -> a.b | "a*" | ε | "A"
 Été -> "%ignore" | über | 2nd
 EOF
 compare_with_lark words.txt words
+printf 'S -> "take order" ship | pay | pay\n' >spaced.txt
+compare_with_lark spaced.txt ''
+printf 'S -> a S | a\n' >trimmed.txt
+compare_with_lark trimmed.txt ''
+compare_with_lark trimmed.txt chars
+
+# Graphviz draws a rule of any length.
+{ printf 'S -> "&<é>" S |'; printf ' word%.0s' {1..5000}; } | langspan import - -o wide.json
+langspan show wide.json --format dot | dot -Tsvg >wide.svg 2>messages
+[[ -s wide.svg && ! -s messages ]]
+
+# Probabilities, in NLTK's notation.
+echo "S -> 'a' S [0.5] | 'b' [0.5]" | langspan import - -o weighted.json
+[[ $(langspan show weighted.json) == "S -> 'a' S [0.5] | 'b' [0.5]" ]]
+[[ $(langspan score weighted.json - <<<aab | cut -f1) == 3 ]]
+expect 1 $'pending\tstdin:1\nreject' langspan check weighted.json - --open <<<$'aa\nba'
+expect 2 'line 1 of the grammar: give every rule a probability' \
+  langspan import - -o none.json <<<"S -> 'a' [0.5] | 'b'"
+langspan learn balanced.txt --method pcfg --states 3 --restarts 2 -o pcfg.json
+expect 0 $'accept\tstdin:1\t(S (N0' langspan parse pcfg.json - <<<ab
+[[ $(langspan generate pcfg.json -n 5 | wc -l) == 5 ]]
+
+# A string past a limit does not stop the others.
+{ echo b; head -c 3000000 /dev/zero | tr '\0' a; printf 'b\nab\n'; } >mixed.txt
+langspan parse weighted.json mixed.txt >rows
+[[ $(cut -f1 rows | xargs) == 'accept reject accept' && $(<rows) == *'undecided: '*'over the limit'* ]]
+
+# The learner that weighs evidence, with one example in a thousand spoiled.
+echo "S -> 'a' S 'b' [0.6] | 'c' [0.4]" | langspan import - -o source.json
+{ langspan generate source.json -n 999 --max-length 41; echo bca; } >drawn.txt
+expect 0 'takes 1 of 1000 examples for noise' langspan learn drawn.txt --method grammar -o found.json
+[[ $(langspan generate found.json --all --max-length 7) == $'c\nacb\naacbb\naaacbbb' ]]
+
+# Treebanks.
+printf '( (S (NP dogs)\n     (VP bark)) )\n(S (NP cats) (VP (V see) (NP dogs)))\n' >bank.mrg
+expect 0 'read 2 trees' langspan learn bank.mrg --method treebank -o bank.json
+expect 0 '(S (NP dogs) (VP (V see) (NP cats)))' langspan parse bank.json - <<<'dogs see cats'
+expect 0 'a tree grammar' langspan learn bank.mrg --method substitutable-tree -o trees.json
+expect 0 accept langspan check trees.json - <<<'(S (NP dogs) (VP bark))'
+printf '(S (NP dogs)\n' >open.mrg
+expect 2 'open.mrg:1: the tree that starts here is not closed' \
+  langspan learn open.mrg bank.mrg --method treebank -o none.json
+
+# The dual learner.
+printf 'b\nab\n' >ends.txt
+expect 0 '' langspan learn ends.txt --method context-deterministic --oracle 'grep -qx a*b' -o dual.json
+[[ $(langspan generate dual.json --all --max-length 4) == $'b\nab\naab\naaab' ]]

@@ -152,6 +152,24 @@ TEST_CASE("a rejection says how far the string could be read") {
         "the string ends too early; read 4 symbols");
 }
 
+TEST_CASE("a prefix is a dead end exactly if no string starts with it") {
+  Random random(4);
+  std::size_t dead = 0;
+  for (std::size_t round = 0; round < 150; ++round) {
+    const Mcfg grammar(random_rules(random, round % 4 == 0 ? 2 : 1));
+    const std::string prefix = 'a' + random_string(random, "abc", round % 4 == 0 ? 1 : 3);
+    INFO(text_of(grammar) << prefix);
+    REQUIRE(grammar.explain_open(prefix).has_value() !=
+            begins_some_string(grammar.rules(), prefix));
+    dead += grammar.explain_open(prefix) ? 1 : 0;
+    for (const std::string& member : strings_up_to(grammar.rules(), 4)) {
+      REQUIRE_FALSE(grammar.explain_open(member.substr(0, random.between(0, member.size()))));
+    }
+  }
+  CHECK((dead > 10 && dead < 140));
+  CHECK(Cfg("S -> a S b | c").explain_open("abz").value_or(Rejection()).position == 1);
+}
+
 TEST_CASE("the chart is right at every width") {
   const Cfg brackets("S -> S S | a S b | ε");
   Random random(3);

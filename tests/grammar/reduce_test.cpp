@@ -80,6 +80,16 @@ TEST_CASE("each kind of reduction") {
   CHECK(reduced_text("S -> a S | S a | S S | a a | a").size() == 13);
 }
 
+TEST_CASE("a grammar with too many short strings to list is pruned all the same", "[slow]") {
+  std::string text = "S -> W S | W | W W S | a a a a a a a a a a a a b\nW -> a";
+  for (std::size_t word = 0; word < 40; ++word) {
+    text += " | w" + std::to_string(word);
+  }
+  const Mcfg pruned = prune(Cfg(text), 12);
+  CHECK(pruned.rule_count() == 43);
+  CHECK(pruned.accepts(words("w1 w2 a w39")));
+}
+
 TEST_CASE("pruning keeps the short strings, adds nothing, and says what it is") {
   const Cfg grammar("S -> a S b | b S a | c | a a a a a a a a");
   const Mcfg pruned = prune(grammar, 7);

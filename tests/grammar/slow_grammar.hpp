@@ -41,6 +41,22 @@ inline Rules random_rules(Random& random, std::size_t most_components) {
   return grammar;
 }
 
+/// The tuple that a rule makes of its children's.
+inline std::vector<std::string> yield_of(
+    const Rule& rule, const std::vector<const std::vector<std::string>*>& children,
+    const Alphabet& alphabet) {
+  std::vector<std::string> tuple(1);
+  for (const Item item : rule.body) {
+    if (item.is_gap()) {
+      tuple.emplace_back();
+    } else {
+      tuple.back() += item.is_terminal() ? alphabet.name(item.symbol())
+                                         : (*children[item.child()])[item.component()];
+    }
+  }
+  return tuple;
+}
+
 /// Applies every rule to everything found until nothing is new. Symbols must be single bytes.
 class SlowLanguage {
  public:
@@ -81,16 +97,8 @@ class SlowLanguage {
       }
       return;
     }
-    Tuple tuple(1);
-    for (const Item item : rule.body) {
-      if (item.is_gap()) {
-        tuple.emplace_back();
-      } else {
-        tuple.back() += item.is_terminal() ? grammar_->alphabet.name(item.symbol())
-                                           : (*chosen_[item.child()])[item.component()];
-      }
-    }
-    changed_ = found_[rule.head].insert(tuple).second || changed_;
+    changed_ =
+        found_[rule.head].insert(yield_of(rule, chosen_, grammar_->alphabet)).second || changed_;
   }
 
   const Rules* grammar_;
@@ -101,7 +109,7 @@ class SlowLanguage {
 
 inline std::set<std::string> strings_up_to(const Rules& grammar, std::size_t longest) {
   std::set<std::string> strings;
-  for (const Corpus found = enumerate(grammar, longest); const WordView word : found) {
+  for (const Sample found = Mcfg(grammar).enumerate(longest); const WordView word : found.strings) {
     strings.insert(grammar.alphabet.spell(word));
   }
   return strings;

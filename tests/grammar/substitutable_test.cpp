@@ -288,6 +288,44 @@ TEST_CASE("signs of collapse name the examples that caused them") {
   CHECK_FALSE(collapse_of({"x", "(x+x)", "((x+x)+x)", "(x+(x+x))"}, plain));
 }
 
+TEST_CASE("a word in two classes is named as the cause of their collapse") {
+  std::vector<std::vector<std::string>> sentences;
+  for (const char* first : {"we", "they", "you", "kim", "lee", "ann", "bob", "joe"}) {
+    for (const char* last : {"now", "here", "today", "too"}) {
+      for (const char* middle :
+           {"see the dog", "see the cat", "see the fish", "will run", "will sleep", "will fish"}) {
+        sentences.push_back(words(std::string(first) + ' ' + middle + ' ' + last));
+      }
+    }
+  }
+  std::string message;
+  const SubstitutableOptions options{
+      .on_collapse = [&](const Collapse& sign) { message = sign.message(); }};
+  CHECK(learn_substitutable(sentences, options).accepts(words("we will dog now")));
+  CHECK(message.find("joined by \"fish\"") != std::string::npos);
+  message.clear();
+  std::erase_if(sentences, [](const auto& sentence) { return sentence[2] == "fish"; });
+  CHECK_FALSE(learn_substitutable(sentences, options).accepts(words("we will dog now")));
+  CHECK(message.empty());
+}
+
+TEST_CASE("the printed grammar does not depend on the order of the examples") {
+  for (std::uint64_t seed = 0; seed < 30; ++seed) {
+    Random random(seed);
+    std::vector<std::string> lines(6);
+    for (std::string& line : lines) {
+      std::generate_n(std::back_inserter(line), random.between(1, 5),
+                      [&] { return "abcde"[random.below(5)]; });
+    }
+    const auto printed = [&] {
+      return seed % 3 == 0 ? text_of(learn_mcfg(lines)) : text_of(learn_substitutable(lines));
+    };
+    const std::string first = printed();
+    random.shuffle(lines);
+    REQUIRE(printed() == first);
+  }
+}
+
 TEST_CASE("too much work is refused before it starts, and long runs can be stopped") {
   Random random(12);
   std::vector<std::string> strings(100);

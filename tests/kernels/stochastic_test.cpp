@@ -8,6 +8,7 @@
 #include <langspan/baselines/pcfg.hpp>
 #include <langspan/baselines/table1.hpp>
 #include <langspan/core/check.hpp>
+#include <langspan/core/detail/simd.hpp>
 #include <langspan/core/sample.hpp>
 
 #include "support/catch.hpp"
@@ -129,7 +130,7 @@ TEST_CASE("baselines: each learns a language of its class", "[slow]") {
   CHECK(result.accuracy() == 1);
   std::ostringstream shown;
   shown << hmm << pcfg;
-  CHECK_THAT(shown.str(), mentions("start -> ") && mentions(" -> \"a\"  ["));
+  CHECK_THAT(shown.str(), mentions("start -> ") && mentions("'a' ["));
 }
 
 TEST_CASE("baselines: the seed decides the model, and the threads do not", "[threads]") {

@@ -27,6 +27,9 @@ class Hmm final : public StochasticLanguage {
     return expect(distributions(), word, 1, nullptr);
   }
 
+  /// Only probability 0 is final, since likely symbols may yet lift a string over the threshold.
+  [[nodiscard]] std::optional<Rejection> dead_end(const Text& prefix) const override;
+
   void print(std::ostream& out) const override;
 
   static std::vector<std::size_t> shape(std::size_t states, std::size_t symbols) {

@@ -43,6 +43,11 @@ class Pcfg final : public StochasticLanguage {
   /// The rules that have any probability. It also derives the strings under the threshold.
   [[nodiscard]] const Cfg& grammar() const;
 
+  /// Only probability 0 is final, since likely symbols may yet lift a string over the threshold.
+  [[nodiscard]] std::optional<Rejection> dead_end(const Text& prefix) const override {
+    return grammar().dead_end(prefix);
+  }
+
   void print(std::ostream& out) const override;
 
   static std::vector<std::size_t> shape(std::size_t nonterminals, std::size_t symbols) {

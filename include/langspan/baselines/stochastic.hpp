@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <limits>
+#include <numbers>
 #include <numeric>
 #include <sstream>
 #include <string>
@@ -37,18 +39,26 @@ class StochasticLanguage : public Language {
   /// The natural logarithm; minus infinity for a string that cannot be generated.
   [[nodiscard]] virtual double log_probability(WordView word) const = 0;
 
-  /// The end of the string counts as a symbol.
-  [[nodiscard]] double score(WordView word) const {
+  /// The log-probability for each symbol, with the end of the string as one more.
+  [[nodiscard]] double per_symbol(WordView word) const {
     return log_probability(word) / static_cast<double>(word.size() + 1);
+  }
+
+  /// -log2 P, of the whole string.
+  [[nodiscard]] double strangeness(const Text& text) const override {
+    return knows(text) ? 0 - log_probability(text) / std::numbers::ln2
+                       : std::numeric_limits<double>::infinity();
   }
 
   [[nodiscard]] double threshold() const { return threshold_; }
   [[nodiscard]] const Distributions& distributions() const { return distributions_; }
   [[nodiscard]] const Alphabet& alphabet() const override { return alphabet_; }
-  [[nodiscard]] bool contains(WordView word) const override { return score(word) >= threshold_; }
+  [[nodiscard]] bool contains(WordView word) const override {
+    return per_symbol(word) >= threshold_;
+  }
 
   [[nodiscard]] Rejection why_not(WordView word) const override {
-    const double found = score(word);
+    const double found = per_symbol(word);
     if (std::isinf(found)) {
       return {.rule = "the model gives it probability 0"};
     }

@@ -20,7 +20,7 @@ namespace langspan {
 /// What "alike" means: a class number, below `table.size()`, for each piece of the table.
 /// Pieces of one class must have the same number of components.
 template <class T>
-concept Likeness = requires(T& alike, const PieceTable& table, const Progress& progress) {
+concept PieceClassifier = requires(T& alike, const PieceTable& table, const Progress& progress) {
   { alike(table, progress) } -> std::same_as<std::vector<std::uint32_t>>;
 };
 
@@ -227,7 +227,7 @@ class RuleReader {
 
 /// The grammar, not yet reduced, in which alike pieces replace each other and which starts from
 /// the strings. The empty string stands for itself alone.
-template <Likeness Alike>
+template <PieceClassifier Alike>
 Rules read_off_grammar(const Alphabet& alphabet, const Corpus& strings, const Tuples& tuples,
                        Alike alike, const Progress& progress = {}) {
   const PieceTable table(strings, tuples, progress);

@@ -84,10 +84,10 @@ auto learn_either_way(const Sample& sample, const Options& options) {
   if (!options.online) {
     return learn_batch(sample, options);
   }
-  Options hasty = options;
-  hasty.effort = 0;
-  hasty.on_collapse = {};
-  OnlineLearner learner(hasty);
+  Options unreduced = options;
+  unreduced.effort = 0;
+  unreduced.on_collapse = {};
+  OnlineLearner learner(unreduced);
   learner.add_all(sample);
   Sample used(sample.alphabet, {});
   for (std::size_t i = 0; i < learner.examples_used(); ++i) {

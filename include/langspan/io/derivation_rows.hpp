@@ -25,16 +25,25 @@ void write_derivations(const Model& grammar, Strings&& strings,
   as_source(strings).scan_as(grammar.alphabet(), [&](const Chunk& chunk, const WaitForTurn& turn) {
     std::string rows;
     for (std::size_t i = 0; i < chunk.strings.size(); ++i) {
-      const WordView word = chunk.strings[i];
-      auto tree = trees != nullptr   ? trees->derivation_of(word)
-                  : lexed != nullptr ? lexed->parse(chunk.alphabet.spell(word))
-                                     : derivable->derivation_of(word);
-      if (tree && grammar.as<Pcfg>() != nullptr && !grammar.contains(word)) {
-        tree.reset();  // under the threshold
+      const Text text(chunk.strings[i], chunk.alphabet);
+      std::optional<Derivation> tree;
+      std::string cell;
+      try {
+        tree = trees != nullptr   ? trees->derivation_of(text)
+               : lexed != nullptr ? lexed->parse(chunk.alphabet.spell(text))
+                                  : derivable->derivation_of(text);
+        if (tree && grammar.as<Pcfg>() != nullptr && !grammar.contains(text)) {
+          tree.reset();  // under the threshold
+        }
+        cell = tree ? tree->brackets() : why_not(grammar, text).message();
+      } catch (const LimitError& error) {
+        cell = too_long_to_parse(error).message();
       }
-      rows.append(tree ? "accept\t" : "reject\t").append(chunk.origin(i)).append("\t");
-      rows += tree ? tree->brackets() : why_not(grammar, {word, chunk.alphabet}).message();
-      rows += '\n';
+      rows.append(tree ? "accept\t" : "reject\t")
+          .append(chunk.origin(i))
+          .append("\t")
+          .append(cell)
+          .append("\n");
     }
     turn();
     write(rows);

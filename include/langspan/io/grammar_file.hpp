@@ -1,8 +1,11 @@
 #pragma once
 
 #include <optional>
+#include <ostream>
 #include <string>
 
+#include <langspan/baselines/pcfg.hpp>
+#include <langspan/grammar/notation/export.hpp>
 #include <langspan/grammar/types/grammar.hpp>
 #include <langspan/io/bytes/input_file.hpp>
 #include <langspan/io/saved_model.hpp>
@@ -33,6 +36,16 @@ inline SavedModel read_grammar(const std::string& path, std::optional<Tokens> to
   } catch (const InputError& error) {
     throw InputError(file.name() + ": " + error.what());
   }
+}
+
+/// Writes a grammar for Lark that reads lines as the saved model does. Returns false, and writes
+/// nothing, if the model holds no grammar of strings.
+inline bool write_lark(std::ostream& out, const SavedModel& saved) {
+  const Mcfg* grammar = grammar_in(saved.model);
+  if (grammar != nullptr) {
+    langspan::write_lark(out, *grammar, {.trim = saved.input.trim});
+  }
+  return grammar != nullptr;
 }
 
 }  // namespace langspan::io

@@ -199,7 +199,7 @@ class EmTrainer {
   [[nodiscard]] double threshold(const Kind& model) const {
     std::vector<std::pair<double, double>> scored(data_->weights.size());
     parallel_for(scored.size(), [&](std::size_t i) {
-      scored[i] = {model.score(data_->words[i]), data_->weights[i]};
+      scored[i] = {model.per_symbol(data_->words[i]), data_->weights[i]};
     });
     std::ranges::sort(scored);
     double allowed =

@@ -10,6 +10,28 @@
 
 namespace langspan {
 
+LANGSPAN_INLINE std::optional<Rejection> Hmm::dead_end(const Text& prefix) const {
+  const std::size_t n = states();
+  std::vector<std::size_t> possible{n};
+  for (std::size_t at = 0; at < prefix.size() && prefix[at] < alphabet().size(); ++at) {
+    std::vector<std::size_t> next;
+    for (std::size_t state = 0; state < n; ++state) {
+      if (distributions()[n + 1 + state][prefix[at]] > 0 &&
+          std::ranges::any_of(possible,
+                              [&](std::size_t from) { return distributions()[from][state] > 0; })) {
+        next.push_back(state);
+      }
+    }
+    if (next.empty()) {
+      return Rejection{.rule = "the model gives it probability 0",
+                       .detail = "at position " + std::to_string(at + 1),
+                       .position = at};
+    }
+    possible = std::move(next);
+  }
+  return Language::dead_end(prefix);
+}
+
 LANGSPAN_INLINE void Hmm::print(std::ostream& out) const {
   constexpr double least_shown = 0.001;
   const std::size_t n = states();

@@ -25,10 +25,10 @@ class Occurrences {
     std::uint32_t its_class;
   };
   /// A member where it was first found.
-  struct Home {
+  struct FirstPlace {
     std::uint32_t begin;
     std::uint32_t end;
-    auto operator<=>(const Home&) const = default;
+    auto operator<=>(const FirstPlace&) const = default;
   };
 
   Occurrences(const SubstringClasses& classes, const Progress& progress) : classes_(&classes) {
@@ -42,14 +42,14 @@ class Occurrences {
       }
       const std::size_t first = members.offset_of(string);
       const std::size_t last = first + strings[string].size();
-      const auto known = static_cast<std::ptrdiff_t>(homes_.size());
+      const auto known = static_cast<std::ptrdiff_t>(first_places_.size());
       for (std::size_t end = first + 1; end <= last; ++end) {
         list_candidates(first, end, candidates);
         if (end == last || candidates.size() > 256) {
           look_up(candidates, end);
         }
       }
-      std::sort(homes_.begin() + known, homes_.end());
+      std::sort(first_places_.begin() + known, first_places_.end());
     }
   }
 
@@ -58,21 +58,21 @@ class Occurrences {
     return {edges_.data() + edge_ends_[end - 1], edges_.data() + edge_ends_[end]};
   }
 
-  /// Calls `visit` with the homes that begin at one position, sorted, for each such position.
-  /// Stops when it returns false, and returns whether it never did.
-  template <std::predicate<std::span<const Home>> Visit>
+  /// Calls `visit` with the first places that begin at one position, sorted, for each such
+  /// position. Stops when it returns false, and returns whether it never did.
+  template <std::predicate<std::span<const FirstPlace>> Visit>
   // NOLINTNEXTLINE(modernize-use-nodiscard): a visitor that never stops needs no answer
   bool for_each_start(const Progress& progress, std::string_view stage, Visit visit) const {
     std::size_t work = 0;
-    for (std::size_t begin = 0, end = 0; begin < homes_.size(); begin = end) {
-      while (end < homes_.size() && homes_[end].begin == homes_[begin].begin) {
+    for (std::size_t begin = 0, end = 0; begin < first_places_.size(); begin = end) {
+      while (end < first_places_.size() && first_places_[end].begin == first_places_[begin].begin) {
         ++end;
       }
-      if (work += homes_[end - 1].end - homes_[begin].begin; work > 4096) {
+      if (work += first_places_[end - 1].end - first_places_[begin].begin; work > 4096) {
         work = 0;
-        progress.step(stage, begin, homes_.size());
+        progress.step(stage, begin, first_places_.size());
       }
-      if (!visit(std::span(homes_).subspan(begin, end - begin))) {
+      if (!visit(std::span(first_places_).subspan(begin, end - begin))) {
         return false;
       }
     }
@@ -141,7 +141,7 @@ class Occurrences {
         compared_ += candidate.length;
         edges_.push_back({begin, classes_->class_of(member)});
         if (members.place(member).offset == begin) {
-          homes_.push_back({begin, end});
+          first_places_.push_back({begin, end});
         }
       }
     }
@@ -156,7 +156,7 @@ class Occurrences {
   std::vector<std::uint32_t> lengths_;
   std::vector<Edge> edges_;
   std::vector<std::uint32_t> edge_ends_{0};
-  std::vector<Home> homes_;
+  std::vector<FirstPlace> first_places_;
   /// Symbols compared, which costs far less than hashing and storing them.
   std::uint64_t compared_ = 0;
 };

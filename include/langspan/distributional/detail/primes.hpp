@@ -99,7 +99,7 @@ class PrimeSearch {
       }
     }
     return occurrences_->for_each_start(progress, "proving the grammar",
-                                        [&](auto homes) { return check(homes); });
+                                        [&](auto places) { return check(places); });
   }
 
   /// If forms hardly ever repeat, there is little to gain.
@@ -138,12 +138,12 @@ class PrimeSearch {
   }
 
   /// Whether the text from one start reduces alike however its last tile is chosen.
-  bool check(std::span<const Occurrences::Home> homes) {
+  bool check(std::span<const Occurrences::FirstPlace> places) {
     const WordView text = classes_->strings().symbols();
-    const std::uint32_t start = homes[0].begin;
+    const std::uint32_t start = places[0].begin;
     states_.assign(1, 0);
-    readings_.assign(homes.back().end - start, {});
-    for (std::uint32_t end = start + 1; end <= homes.back().end; ++end) {
+    readings_.assign(places.back().end - start, {});
+    for (std::uint32_t end = start + 1; end <= places.back().end; ++end) {
       const State state = rewriter_.read(states_.back(), text[end - 1]);
       for (const auto& [begin, its_class] : occurrences_->ending_at(end)) {
         if (begin < start) {

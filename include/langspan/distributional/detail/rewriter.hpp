@@ -1,9 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
+
+#include <langspan/core/hash.hpp>
 
 namespace langspan::detail {
 
@@ -17,6 +20,8 @@ class Trie {
     std::uint32_t depth = 0;
     /// For the owner's use.
     std::uint32_t value = absent;
+    /// Texts repeat themselves, so the child last asked for spares most look-ups.
+    std::uint32_t recent_child = 0;
   };
 
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
@@ -25,38 +30,29 @@ class Trie {
 
   /// The child, or 0.
   [[nodiscard]] std::uint32_t find(std::uint32_t parent, std::uint32_t label) const {
-    return slots_[locate(parent, label)];
+    return edges_.find(edge(parent, label)) + 1;
   }
 
   std::uint32_t insert(std::uint32_t parent, std::uint32_t label) {
-    std::uint32_t& slot = slots_[locate(parent, label)];
-    if (slot != 0) {
-      return slot;
+    if (const std::uint32_t recent = nodes_[parent].recent_child;
+        recent != 0 && nodes_[recent].label == label) {
+      return recent;
     }
-    const auto node = slot = static_cast<std::uint32_t>(nodes_.size());
-    nodes_.push_back({parent, label, nodes_[parent].depth + 1});
-    if (4 * nodes_.size() > slots_.size()) {
-      slots_.assign(2 * slots_.size(), 0);
-      for (std::uint32_t other = 1; other < nodes_.size(); ++other) {
-        slots_[locate(nodes_[other].parent, nodes_[other].label)] = other;
-      }
+    const std::uint32_t node = edges_.intern(edge(parent, label)) + 1;
+    if (node == nodes_.size()) {
+      nodes_.push_back({parent, label, nodes_[parent].depth + 1});
     }
-    return node;
+    return nodes_[parent].recent_child = node;
   }
 
  private:
-  [[nodiscard]] std::size_t locate(std::uint32_t parent, std::uint32_t label) const {
-    const std::size_t mask = slots_.size() - 1;
-    std::size_t at = ((parent * 0x9e3779b97f4a7c15U + label * 0xbf58476d1ce4e5b9U) >> 32U) & mask;
-    while (slots_[at] != 0 &&
-           (nodes_[slots_[at]].parent != parent || nodes_[slots_[at]].label != label)) {
-      at = (at + 1) & mask;
-    }
-    return at;
+  static std::array<std::uint64_t, 1> edge(std::uint32_t parent, std::uint32_t label) {
+    return {(std::uint64_t{parent} << 32U) | label};
   }
 
   std::vector<Node> nodes_{Node{}};
-  std::vector<std::uint32_t> slots_ = std::vector<std::uint32_t>(64);
+  /// Edge n leads to node n + 1.
+  Interner<std::uint64_t> edges_;
 };
 
 /// Reads a form from the left, and replaces a rule's body by its head as soon as it has seen it.

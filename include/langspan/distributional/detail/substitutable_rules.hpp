@@ -6,7 +6,9 @@
 
 #include <langspan/distributional/detail/absorption.hpp>
 #include <langspan/distributional/detail/primes.hpp>
+#include <langspan/distributional/detail/sorted_alphabet.hpp>
 #include <langspan/distributional/detail/tilings.hpp>
+#include <langspan/distributional/detail/unlike_pieces.hpp>
 #include <langspan/grammar/reduction/detail/pumps.hpp>
 #include <langspan/grammar/reduction/reduce.hpp>
 
@@ -18,7 +20,13 @@ inline constexpr Limit example_length_limit{.what = "symbols in one example of a
 
 namespace detail {
 
-/// The rules before reduction. Looks for absorption if there is a place to put it.
+inline std::optional<Collapse> find_collapse(const Alphabet& alphabet,
+                                             const SubstringClasses& classes) {
+  auto collapse = UnlikePieceSearch(alphabet, classes).run();
+  return collapse ? std::move(collapse) : AbsorptionSearch(alphabet, classes).run();
+}
+
+/// The rules before reduction. Looks for a collapse if there is a place to put it.
 inline Rules substitutable_rules(const Alphabet& alphabet, const Corpus& examples, std::size_t k,
                                  std::size_t l, const Progress& progress,
                                  std::optional<Collapse>* collapse = nullptr) {
@@ -38,7 +46,7 @@ inline Rules substitutable_rules(const Alphabet& alphabet, const Corpus& example
     grammar.rules.push_back({.head = grammar.start});
   }
   if (collapse != nullptr) {
-    *collapse = AbsorptionSearch(alphabet, classes).run();
+    *collapse = find_collapse(alphabet, classes);
   }
   return grammar;
 }

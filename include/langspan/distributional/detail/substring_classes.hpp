@@ -91,7 +91,7 @@ class SubstringClasses {
     std::uint32_t string;
   };
   /// The first string seen in a context, and the number of its note once a second has come.
-  struct Opener {
+  struct FirstInContext {
     std::uint32_t string = none;
     std::uint32_t note = none;
   };
@@ -153,7 +153,8 @@ class SubstringClasses {
 
   /// Notes that a substring is a member, alike to that of an earlier note if the partner has one.
   /// Notes wait, to be looked up many at a time. Returns the note's number.
-  std::uint32_t note(std::uint32_t string, std::size_t before, std::size_t after, Opener partner) {
+  std::uint32_t note(std::uint32_t string, std::size_t before, std::size_t after,
+                     FirstInContext partner) {
     if (notes_.size() == 64) {
       flush();
     }
@@ -194,26 +195,26 @@ class SubstringClasses {
   /// The group's strings share `depth` first symbols, and those that share last ones are together.
   void merge_after_prefix(std::span<const Entry> group, std::size_t depth) {
     const std::size_t least_between = k_ + l_ == 0 ? 1 : 0;
-    openers_.clear();
+    firsts_.clear();
     for (std::size_t at = 0; at < group.size(); ++at) {
       const std::uint32_t string = group[at].string;
       const std::size_t shared_on =
           at + 1 < group.size() ? common_suffix(string, group[at + 1].string) + 1 : 0;
-      openers_.resize(std::max(openers_.size(), shared_on));
+      firsts_.resize(std::max(firsts_.size(), shared_on));
       const std::size_t length = (*strings_)[string].size();
       for (std::size_t suffix = l_;
-           suffix < openers_.size() && depth + least_between + suffix <= length; ++suffix) {
-        Opener& opener = openers_[suffix];
-        if (opener.string == none) {
-          opener.string = string;
+           suffix < firsts_.size() && depth + least_between + suffix <= length; ++suffix) {
+        FirstInContext& first = firsts_[suffix];
+        if (first.string == none) {
+          first.string = string;
           continue;
         }
-        if (opener.note == none) {
-          opener.note = note(opener.string, depth - k_, suffix - l_, {string, none});
+        if (first.note == none) {
+          first.note = note(first.string, depth - k_, suffix - l_, {string, none});
         }
-        note(string, depth - k_, suffix - l_, opener);
+        note(string, depth - k_, suffix - l_, first);
       }
-      openers_.resize(shared_on);
+      firsts_.resize(shared_on);
     }
   }
 
@@ -230,7 +231,7 @@ class SubstringClasses {
   std::vector<SubstringTable::Query> queries_;
   std::vector<Note> notes_;
   /// By the length of the shared suffix.
-  std::vector<Opener> openers_;
+  std::vector<FirstInContext> firsts_;
   std::uint64_t work_ = 0;
 };
 

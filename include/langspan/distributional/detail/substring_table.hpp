@@ -25,7 +25,8 @@ inline constexpr Limit occurrence_limit{
 namespace detail {
 
 /// Numbers distinct substrings of a corpus. It stores where each was first seen, and hashes any
-/// substring in constant time. Equal hashes are confirmed by comparing the text.
+/// substring in constant time. Equal hashes are confirmed by comparing the text. An `Interner`
+/// would have to read and copy every substring, which is cubic in the length of the examples.
 class SubstringTable {
  public:
   static constexpr std::uint32_t absent = UINT32_MAX;

@@ -39,8 +39,8 @@ class TilingReader {
         grammar_.add_start(std::array{start});
       }
     }
-    occurrences_->for_each_start(progress, "reading off rules", [&](auto homes) {
-      read(homes);
+    occurrences_->for_each_start(progress, "reading off rules", [&](auto places) {
+      read(places);
       return true;
     });
     return grammar_.take();
@@ -65,14 +65,14 @@ class TilingReader {
     [[nodiscard]] Code last() const { return own == none ? block : own; }
   };
 
-  void read(std::span<const Occurrences::Home> homes) {
-    start_ = homes[0].begin;
-    const std::uint32_t length = homes.back().end - start_;
+  void read(std::span<const Occurrences::FirstPlace> places) {
+    start_ = places[0].begin;
+    const std::uint32_t length = places.back().end - start_;
     stretches_.assign(length + 1, {});
     for (std::uint32_t end = 1; end <= length; ++end) {
       find_cut(end);
     }
-    for (const auto& home : homes) {
+    for (const auto& home : places) {
       stretches_[home.end - start_].is_home = true;
     }
     for (std::uint32_t end = length; end > 0; --end) {

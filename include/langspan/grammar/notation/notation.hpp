@@ -82,16 +82,6 @@ class NotationReader {
     return line.size() == 2 && line[0].kind == Kind::name && line[0].text == "%start";
   }
 
-  static double probability_of(const GrammarToken& token) {
-    double value = 0;
-    const char* end = token.text.data() + token.text.size();
-    const auto read = std::from_chars(token.text.data(), end, value);
-    if (read.ptr != end || read.ec != std::errc() || value > 1) {
-      throw InputError('[' + token.text + "] is not a probability; quote it if it is a terminal");
-    }
-    return value;
-  }
-
   void choose_tokens(std::optional<Tokens> tokens) {
     bool characters = true;
     for (Symbol symbol = 0; symbol < grammar_.alphabet.size(); ++symbol) {
@@ -181,7 +171,7 @@ class NotationReader {
       } else if (probability_) {
         throw InputError("a probability comes last in its rule");
       } else if (token.kind == Kind::probability) {
-        probability_ = probability_of(token);
+        probability_ = read_probability(token.text);
       } else if (token.is("->") || token.is("<-")) {
         throw InputError("write one rule a line, and quote an arrow that is a terminal");
       } else if (child != no_symbol) {
@@ -195,7 +185,7 @@ class NotationReader {
 
   void read_clause(Nonterminal head) {
     if (rest_.back().kind == Kind::probability) {
-      probability_ = probability_of(rest_.back());
+      probability_ = read_probability(rest_.back().text);
       rest_ = rest_.first(rest_.size() - 1);
     }
     const auto end = std::ranges::find_if(rest_, [](const auto& token) { return token.is(")"); });
@@ -243,12 +233,8 @@ class NotationReader {
     if (const auto fault = fault_of(rule, grammar_, scratch_); !fault.empty()) {
       throw InputError("the rule is not well formed: " + std::string(fault));
     }
-    if (!grammar_.rules.empty() && grammar_.weighted != probability_.has_value()) {
-      throw InputError("give every rule a probability, such as [0.5], or none");
-    }
-    grammar_.weighted = probability_.has_value();
-    rule.probability = std::exchange(probability_, std::nullopt).value_or(1);
     grammar_.rules.push_back(std::move(rule));
+    set_probability(grammar_, std::exchange(probability_, std::nullopt));
   }
 
   Rules grammar_;

@@ -1,8 +1,10 @@
 #pragma once
 
-// Chooses between the two parsers, and reads trees and readable prefixes off their charts.
+// Chooses among the parsers: the chart for context-free grammars and the agenda for the rest, and
+// for long strings first one that takes linear time where it can.
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -12,6 +14,9 @@
 #include <langspan/grammar/parsing/detail/agenda_parser.hpp>
 #include <langspan/grammar/parsing/detail/chart_parser.hpp>
 #include <langspan/grammar/parsing/detail/count_filter.hpp>
+#include <langspan/grammar/parsing/detail/forest_weights.hpp>
+#include <langspan/grammar/parsing/detail/long_strings.hpp>
+#include <langspan/grammar/parsing/detail/read_tree.hpp>
 #include <langspan/grammar/sampling/shortest.hpp>
 #include <langspan/grammar/types/derivation.hpp>
 
@@ -23,16 +28,6 @@ inline constexpr Limit parse_work_limit{
     .advice = "use shorter strings, or a smaller grammar: learn it online, or prune it"};
 
 namespace detail {
-
-/// The rules that derive something.
-inline std::vector<bool> productive_rules(const Shortest& shortest) {
-  std::vector<bool> productive;
-  productive.reserve(shortest.rule_length.size());
-  for (const std::uint64_t length : shortest.rule_length) {
-    productive.push_back(length != Shortest::never);
-  }
-  return productive;
-}
 
 /// The `BinaryForm` of the rules that take part in some derivation of a string.
 inline BinaryForm useful_form(const Rules& grammar) {
@@ -68,36 +63,78 @@ class Parser {
     bool exact = true;
   };
 
+  /// It refers to the grammar.
   explicit Parser(const Rules& grammar) : Parser(grammar, Shortest(grammar)) {}
 
   /// For some of the rules. `reach` is then right only if all of these derive something.
   Parser(const Rules& grammar, const std::vector<bool>& usable)
-      : form_(grammar, usable), lookaround_(form_) {
+      : grammar_(&grammar), form_(grammar, usable), lookaround_(form_) {
     if (grammar.context_free()) {
       chart_index_.emplace(form_, lookaround_);
+    }
+    for (std::size_t i = 0; grammar.weighted && i < form_.steps.size(); ++i) {
+      const std::uint32_t rule = form_.steps[i].rule;
+      step_weights_.push_back(rule == BinaryForm::none ? 0
+                                                       : std::log(grammar.rules[rule].probability));
     }
   }
 
   [[nodiscard]] bool recognizes(WordView word) const {
-    return passes_filters(word) && ((common_ && common_->derives(word)) || derives(word));
+    if (!passes_filters(word)) {
+      return false;
+    }
+    if (const auto quick = long_strings_.verdict(word)) {
+      return *quick;
+    }
+    return (common_ && common_->derives(word)) || derives(word);
   }
 
-  [[nodiscard]] std::optional<Derivation> parse(WordView word, const Rules& grammar) const {
-    if (!passes_filters(word)) {
-      return std::nullopt;
+  /// In a weighted grammar, the most probable derivation.
+  [[nodiscard]] std::optional<Derivation> parse(WordView word) const {
+    std::vector<std::uint32_t> rules;
+    if (const auto result = long_strings_.run_lr(word, &rules); result.decided) {
+      return result.accepted ? std::optional(tree_from_postorder(*grammar_, rules, word.size()))
+                             : std::nullopt;
+    }
+    if (grammar_->weighted) {
+      const auto agenda = all_derivations(word);
+      if (!agenda) {
+        return std::nullopt;
+      }
+      const ForestWeights best(*agenda, step_weights_, ForestWeights::Combine::best);
+      return read_tree(form_, *agenda, best.origins(), *grammar_);
     }
     for (const Parser* parser : {common_.get(), this}) {
       // The chart rejects much sooner than the agenda, but keeps no trees.
-      if (parser != nullptr && (!chart_index_ || parser->derives(word))) {
+      if (parser != nullptr && passes_filters(word) && (!chart_index_ || parser->derives(word))) {
         if (const auto agenda = parser->derive(word)) {
-          return parser->read_tree(*agenda, grammar);
+          return read_tree(parser->form_, *agenda, agenda->origins(), *grammar_);
         }
       }
     }
     return std::nullopt;
   }
 
+  /// For a weighted grammar: the natural logarithm of the sum over all derivations.
+  [[nodiscard]] double log_probability(WordView word) const {
+    std::vector<std::uint32_t> rules;
+    if (const auto result = long_strings_.run_lr(word, &rules); result.decided) {
+      double sum = result.accepted ? 0 : ForestWeights::impossible;
+      for (const std::uint32_t rule : rules) {
+        sum += std::log(grammar_->rules[rule].probability);
+      }
+      return sum;
+    }
+    const auto agenda = all_derivations(word);
+    return agenda ? ForestWeights(*agenda, step_weights_, ForestWeights::Combine::sum)
+                        .weight(agenda->goal_item())
+                  : ForestWeights::impossible;
+  }
+
   [[nodiscard]] Reach reach(WordView word) const {
+    if (const auto result = long_strings_.run_lr(word, nullptr); result.decided) {
+      return {result.read};
+    }
     if (chart_index_) {
       return {with_chart(*chart_index_, word, [&](auto& chart) {
         return longest(word.size(), [&](std::size_t length) { return chart.viable(length); });
@@ -118,6 +155,7 @@ class Parser {
  private:
   Parser(const Rules& grammar, const Shortest& shortest)
       : Parser(grammar, productive_rules(shortest)) {
+    long_strings_.enable(grammar);
     if (!chart_index_) {
       filters_ = {{grammar, shortest, 2}, {grammar, shortest, 32'749}};
     }
@@ -141,8 +179,11 @@ class Parser {
   /// The greatest length that passes a test which every shorter one passes too.
   template <std::predicate<std::size_t> Test>
   static std::size_t longest(std::size_t most, Test passes) {
+    if (most == 0 || passes(most)) {
+      return most;
+    }
     std::size_t least = 0;
-    while (least < most) {
+    for (--most; least < most;) {
       const std::size_t middle = most - (most - least) / 2;
       if (passes(middle)) {
         least = middle;
@@ -163,8 +204,15 @@ class Parser {
                          budget);
   }
 
-  [[nodiscard]] std::optional<Agenda> derive(WordView word) const {
+  [[nodiscard]] std::optional<Agenda> all_derivations(WordView word) const {
+    return recognizes(word) ? derive(word, true) : std::nullopt;
+  }
+
+  [[nodiscard]] std::optional<Agenda> derive(WordView word, bool every_way = false) const {
     Agenda agenda(form_, agenda_index(), word.size());
+    if (every_way) {
+      agenda.keep_edges();
+    }
     const auto outcome = search(agenda, word, false, parse_work_limit.most);
     if (outcome == Agenda::Outcome::gave_up) {
       parse_work_limit.refuse(agenda.work());
@@ -172,62 +220,14 @@ class Parser {
     return outcome == Agenda::Outcome::derived ? std::optional(std::move(agenda)) : std::nullopt;
   }
 
-  /// The terminals and nonterminals that an item's rule joined, by where they begin.
-  [[nodiscard]] std::vector<std::uint32_t> children_of(std::uint32_t item,
-                                                       const Agenda& agenda) const {
-    std::vector<std::uint32_t> children;
-    for (bool more = true; more;) {
-      const auto& [step, operands] = agenda.origin(item);
-      if (form_.steps[step].operands[1] != BinaryForm::none) {
-        children.push_back(operands[1]);
-      }
-      item = operands[0];
-      const BinaryForm::Node node = agenda.key(item)[0];
-      more = node > form_.empty && form_.nodes[node].nonterminal == BinaryForm::none;
-    }
-    children.push_back(item);
-    std::ranges::reverse(children);
-    std::vector<std::uint32_t> sorted;
-    for (const std::uint32_t index : sorted_indices(children.size(), [&](auto a, auto b) {
-           return agenda.key(children[a])[1] < agenda.key(children[b])[1];
-         })) {
-      if (agenda.key(children[index])[0] != form_.empty) {
-        sorted.push_back(children[index]);
-      }
-    }
-    return sorted;
-  }
-
-  [[nodiscard]] Derivation read_tree(const Agenda& agenda, const Rules& grammar) const {
-    Derivation tree;
-    std::vector<std::uint32_t> items{agenda.goal_item()};
-    for (std::size_t next = 0; next < items.size(); ++next) {
-      const auto key = agenda.key(items[next]);
-      Derivation::Node node{.terminal = key[0] < form_.empty};
-      for (std::size_t at = 1; at < key.size(); at += 2) {
-        node.spans.push_back({key[at], key[at + 1]});
-      }
-      if (node.terminal) {
-        node.label = grammar.alphabet.name(key[0]);
-      } else {
-        node.label = grammar.name(form_.nodes[key[0]].nonterminal);
-        node.rule = form_.steps[agenda.origin(items[next]).step].rule;
-        for (const std::uint32_t child : children_of(items[next], agenda)) {
-          node.children.push_back(items.size());
-          items.push_back(child);
-        }
-      }
-      derivation_limit.require(items.size());
-      tree.nodes.push_back(std::move(node));
-    }
-    return tree;
-  }
-
+  const Rules* grammar_;
   BinaryForm form_;
   Lookaround lookaround_;
   std::optional<ChartIndex> chart_index_;
   Lazy<AgendaIndex> agenda_index_;
   std::vector<CountFilter> filters_;
+  std::vector<double> step_weights_;
+  LongStringParser long_strings_;
   /// In a large learned grammar, a few nonterminals usually derive nearly all the strings.
   std::unique_ptr<const Parser> common_;
 };

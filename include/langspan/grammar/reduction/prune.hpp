@@ -6,11 +6,9 @@
 
 namespace langspan {
 
-inline constexpr Limit prune_limit{
-    .what = "rules in a grammar to prune", .most = 200'000, .advice = "learn it online first"};
-
-/// For display: drops every rule that no string of at most `longest` symbols needs. The result
-/// generates nothing new, may lack longer strings, and says so when it is printed.
+/// For display: drops rules that no string of at most `longest` symbols needs, all of them unless
+/// such strings are too many to list. The result has no probabilities, generates nothing new, may
+/// lack longer strings, and says so when it is printed.
 Mcfg prune(const Mcfg& grammar, std::size_t longest, const Progress& progress = {});
 
 }  // namespace langspan

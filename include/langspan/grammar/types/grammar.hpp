@@ -26,6 +26,11 @@ struct Caveats {
   bool operator==(const Caveats&) const = default;
 };
 
+/// The reason for a string that a limit kept from being parsed.
+inline Rejection too_long_to_parse(const LimitError& error) {
+  return {.rule = "undecided: the string is too long to parse", .detail = error.what()};
+}
+
 struct GenerateOptions {
   std::uint64_t seed = 0;
   /// The most symbols in a string. By default, 100 more than in the grammar's shortest, or
@@ -50,7 +55,7 @@ class Mcfg : public Language {
   [[nodiscard]] const Caveats& caveats() const;
   [[nodiscard]] bool finished() const { return caveats().unfinished.empty(); }
 
-  /// One derivation of the string, if it has any.
+  /// One derivation of the string, if it has any; the most probable, if the grammar is weighted.
   template <StringLike String>
   [[nodiscard]] std::optional<Derivation> parse(String&& string) const {
     Word word;
@@ -60,6 +65,9 @@ class Mcfg : public Language {
 
   /// `parse` for symbols that are already numbered. Those outside the alphabet have no derivation.
   [[nodiscard]] std::optional<Derivation> derivation_of(WordView word) const;
+
+  /// The natural logarithm of the sum over all derivations. Throws unless the grammar is weighted.
+  [[nodiscard]] double log_probability(WordView word) const;
 
   /// Calls `visit` with `count` random strings. A seed gives the same strings everywhere.
   void generate(std::size_t count, const GenerateOptions& options,
@@ -81,10 +89,22 @@ class Mcfg : public Language {
   /// A line for each caveat, behind the mark that starts a comment.
   void print_caveats(std::ostream& out, std::string_view comment) const;
 
+  /// Throws `LimitError` for a string that would take too long to parse. So that such a string does
+  /// not stop a run over many, the members below reject it instead, and say why.
   [[nodiscard]] bool contains(WordView word) const override;
+  void contains_each(const Corpus& words, std::span<std::uint8_t> accepted) const override;
 
   /// The position is that of the first symbol with which no string of the language goes on.
   [[nodiscard]] Rejection why_not(WordView word) const override;
+  [[nodiscard]] std::vector<Rejection> violations(const Text& text) const override;
+  [[nodiscard]] std::optional<Rejection> dead_end(const Text& prefix) const override;
+
+  /// In a weighted grammar, -log2 P. In another, 0 for a string that is accepted, and else from 1
+  /// to 2: the more of it is left where the grammar cannot go on, the higher.
+  [[nodiscard]] double strangeness(const Text& text) const override;
+
+  /// The strings that the start symbol's rules spell out, if there are more than a few.
+  [[nodiscard]] std::size_t examples_held() const override;
 
  private:
   struct Shared;

@@ -36,7 +36,8 @@ class TreeGrammar final : public Language {
   [[nodiscard]] Tree tree_of(WordView tree) const;
   [[nodiscard]] bool contains_preorder(WordView tree) const;
 
-  /// One derivation of the tree, if it has any. Positions count nodes in preorder.
+  /// One derivation of the tree, if it has any; the most probable, if the grammar is weighted.
+  /// Positions count nodes in preorder.
   [[nodiscard]] std::optional<Derivation> parse(const Tree& tree) const;
 
   /// `parse` for a line in the symbols of `alphabet()`; a string of leaves is parsed by `yields()`.
@@ -73,6 +74,9 @@ class TreeGrammar final : public Language {
   [[nodiscard]] Rejection why_not(WordView line) const override {
     return fault(line, true).value_or(Rejection());
   }
+
+  /// With probabilities, -log2 P of the tree or of the string of leaves.
+  [[nodiscard]] double strangeness(const Text& line) const override;
 
  private:
   struct Shared;

@@ -4,6 +4,7 @@
 
 #include <langspan/baselines/hmm.hpp>
 #include <langspan/baselines/pcfg.hpp>
+#include <langspan/io/codecs/grammar.hpp>
 #include <langspan/io/codecs/reals.hpp>
 
 namespace langspan::io {
@@ -26,6 +27,15 @@ struct BaselineCodec {
   }
 
   static Json describe(const Kind& model) { return save(model); }
+};
+
+/// Its exports have the rules, but not the threshold.
+struct PcfgCodec : BaselineCodec<Pcfg> {
+  static constexpr auto formats = CfgCodec::formats;
+
+  static void show(const Pcfg& model, std::string_view format, std::ostream& out) {
+    CfgCodec::show(model.grammar(), format, out);
+  }
 };
 
 }  // namespace langspan::io

@@ -12,7 +12,7 @@
 namespace langspan::io::detail {
 
 LANGSPAN_INLINE std::vector<Codec> grammar_codecs() {
-  return {codec_of<BaselineCodec<Hmm>>(), codec_of<BaselineCodec<Pcfg>>(),
+  return {codec_of<BaselineCodec<Hmm>>(), codec_of<PcfgCodec>(),
           codec_of<CfgCodec>(),           codec_of<McfgCodec>(),
           codec_of<TreeGrammarCodec>(),   codec_of<LexedGrammarCodec>()};
 }

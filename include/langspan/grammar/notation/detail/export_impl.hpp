@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ostream>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -45,9 +46,31 @@ inline std::string lark_literal(std::string_view text) {
   return literal + '"';
 }
 
+/// What the readers of text take for whitespace, inside a class of characters.
+inline constexpr std::string_view lark_spaces =
+    R"( \t-\r\xa0\u1680\u2000-\u200a\u202f\u205f\u3000)";
+
+inline std::string lark_word(std::string_view name) {
+  if (name.empty() || name.find_first_of(" \t\n\v\f\r") != std::string_view::npos) {
+    return R"(/[^\s\S]/  // no line of words has the symbol )" + quote(name);
+  }
+  // Without the lookahead, "ab" would pass for the two words "a b".
+  return lark_literal(name) + " /(?![^" + std::string(lark_spaces) + "])/";
+}
+
+/// Graphviz refuses a label of 16 kB or a very wide one, so the text is wrapped and cut short.
 inline std::string dot_label(std::string_view text) {
+  constexpr std::size_t width = 80;
+  constexpr std::size_t most_lines = 10;
   std::string label = "\"";
+  std::size_t characters = 0;
   for (const char byte : text) {
+    const bool continues = (static_cast<unsigned char>(byte) & 0xc0U) == 0x80;
+    if (!continues && characters == width * most_lines) {
+      return label + "…\"";
+    }
+    label += !continues && characters > 0 && characters % width == 0 ? "\\n" : "";
+    characters += continues ? 0 : 1;
     label += byte == '"' || byte == '\\' ? "\\" : "";
     label += byte;
     label += byte == '&' ? "amp;" : "";
@@ -70,7 +93,8 @@ LANGSPAN_INLINE void write_bnf(std::ostream& out, const Mcfg& grammar) {
   detail::write_productions(out, grammar.rules(), spelling);
 }
 
-LANGSPAN_INLINE void write_lark(std::ostream& out, const Mcfg& grammar) {
+LANGSPAN_INLINE void write_lark(std::ostream& out, const Mcfg& grammar,
+                                const LarkOptions& options) {
   detail::require_context_free(grammar, "lark");
   const Rules& rules = grammar.rules();
   const bool words = rules.alphabet.tokens() == Tokens::words;
@@ -87,15 +111,18 @@ LANGSPAN_INLINE void write_lark(std::ostream& out, const Mcfg& grammar) {
     const std::string literal = detail::lark_literal(name);
     spelling.terminals.push_back(words ? detail::lark_name(name, true, taken) : literal);
     if (words) {
-      // Without the lookahead, "ab" would pass for the two words "a b".
-      definitions.append(spelling.terminals.back()).append(": ").append(literal);
-      definitions += " /(?![^ \\t])/\n";
+      definitions.append(spelling.terminals.back())
+          .append(": ")
+          .append(detail::lark_word(name))
+          .append("\n");
     }
   }
   grammar.print_caveats(out, "// ");
   detail::write_productions(out, rules, spelling);
   if (words) {
-    out << '\n' << definitions << "\n%ignore /[ \\t]+/\n";
+    out << '\n' << definitions << "\n%ignore /[" << detail::lark_spaces << "]+/\n";
+  } else if (options.trim) {
+    out << "\n%ignore /\\A[" << detail::lark_spaces << "]+|[" << detail::lark_spaces << "]+\\Z/\n";
   }
 }
 
@@ -111,7 +138,7 @@ LANGSPAN_INLINE void write_dot(std::ostream& out, const Mcfg& grammar) {
   for (std::size_t index = 0; const Rule& rule : rules.rules) {
     out << "  r" << index << " [shape=box, label=" << detail::dot_label(printer.line(rule))
         << "];\n  n" << rule.head << " -> r" << index << ";\n";
-    for (const Nonterminal child : rule.children) {
+    for (const Nonterminal child : std::set(rule.children.begin(), rule.children.end())) {
       out << "  r" << index << " -> n" << child << " [style=dashed];\n";
     }
     ++index;

@@ -2,12 +2,13 @@
 
 #include <charconv>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include <langspan/core/error.hpp>
+#include <langspan/grammar/rules.hpp>
 
 namespace langspan::detail {
 
@@ -53,6 +54,26 @@ inline std::size_t probability_length(std::string_view text) {
   }
   const std::size_t end = text.find_first_not_of("0123456789.eE+-", 1);
   return end != std::string_view::npos && text[end] == ']' ? end + 1 : 0;
+}
+
+inline double read_probability(std::string_view text) {
+  double value = 0;
+  const char* end = text.data() + text.size();
+  const auto read = std::from_chars(text.data(), end, value);
+  if (read.ptr != end || read.ec != std::errc() || value > 1) {
+    throw InputError('[' + std::string(text) +
+                     "] is not a probability; quote it if it is a terminal");
+  }
+  return value;
+}
+
+/// For the rule that was read last.
+inline void set_probability(Rules& grammar, std::optional<double> probability) {
+  if (grammar.rules.size() > 1 && grammar.weighted != probability.has_value()) {
+    throw InputError("give every rule a probability, such as [0.5], or none");
+  }
+  grammar.weighted = probability.has_value();
+  grammar.rules.back().probability = probability.value_or(1);
 }
 
 inline std::vector<GrammarToken> grammar_tokens(std::string_view line) {

@@ -34,14 +34,17 @@ inline void write_productions(std::ostream& out, const Rules& grammar, const Spe
     if (by_head[head].empty()) {
       out << ' ' << name;  // derives nothing
     }
-    for (const std::uint32_t& index : by_head[head]) {
+    Interner<char> written;  // Lark refuses a rule that is given twice
+    for (const std::uint32_t index : by_head[head]) {
       const Rule& rule = grammar.rules[index];
-      out << (&index == by_head[head].data() ? "" : "\n    |");
-      out << (rule.body.empty() ? spelling.empty : "");
+      std::string body(rule.body.empty() ? spelling.empty : "");
       for (const Item item : rule.body) {
-        out << ' '
-            << (item.is_terminal() ? spelling.terminals[item.symbol()]
-                                   : spelling.nonterminals[rule.children[item.child()]]);
+        body += ' ';
+        body += item.is_terminal() ? spelling.terminals[item.symbol()]
+                                   : spelling.nonterminals[rule.children[item.child()]];
+      }
+      if (const std::size_t count = written.size(); written.intern(body) == count) {
+        out << (count == 0 ? "" : "\n    |") << body;
       }
     }
     out << '\n';

@@ -29,6 +29,20 @@ class Agenda {
     std::array<std::uint32_t, 2> operands{none, none};
   };
 
+  struct Edge {
+    std::uint32_t item;
+    Origin origin;
+  };
+
+  /// The number of symbols that an item covers.
+  static std::size_t size_of(Key key) {
+    std::size_t size = 0;
+    for (std::size_t at = 1; at < key.size(); at += 2) {
+      size += key[at + 1] - key[at];
+    }
+    return size;
+  }
+
   Agenda(const BinaryForm& form, const AgendaIndex& index, std::size_t length)
       : form_(&form), index_(&index), filed_(form.nodes.size()), by_size_(length + 1) {}
 
@@ -63,14 +77,18 @@ class Agenda {
   /// Leaves out the rules that are not marked.
   void use_only(const std::vector<bool>& rules) { usable_ = &rules; }
 
+  /// Makes the search go on past the goal, and list every way to derive each item. Call it first.
+  void keep_edges() { keeps_edges_ = true; }
+  [[nodiscard]] const std::vector<Edge>& edges() const { return edges_; }
+
   /// Gives up once `work()` passes the budget.
   Outcome search(Key goal, std::uint64_t budget) {
     goal_ = goal;
     found_ = items_.find(goal);
-    while (found_ == none) {
+    while (found_ == none || keeps_edges_) {
       const std::uint32_t item = take_next();
       if (item == none) {
-        return Outcome::underivable;
+        return found_ == none ? Outcome::underivable : Outcome::derived;
       }
       if (work_ > budget) {
         return Outcome::gave_up;
@@ -85,6 +103,8 @@ class Agenda {
   [[nodiscard]] std::uint32_t goal_item() const { return found_; }
   [[nodiscard]] Key key(std::uint32_t item) const { return items_[item]; }
   [[nodiscard]] const Origin& origin(std::uint32_t item) const { return origins_[item]; }
+  [[nodiscard]] const std::vector<Origin>& origins() const { return origins_; }
+  [[nodiscard]] std::size_t item_count() const { return origins_.size(); }
 
  private:
   struct Entry {
@@ -137,12 +157,15 @@ class Agenda {
     for (const auto& use : index_->uses[node]) {
       ++work_;
       if (use.partner == none) {
-        apply({use.step, {item, item}});
+        apply({use.step, {item, none}});
       } else if (filed_[use.partner]) {
         const std::uint32_t bucket = buckets_.find(bucket_key(use.table, use.bounds, item));
         for (std::uint32_t at = bucket == none ? none : newest_[bucket]; at != none;
              at = entries_[at].next) {
-          if (const std::uint32_t partner = entries_[at].item; item >= joined_below_[partner]) {
+          // Each pair is joined once: by the first of the two to be expanded with the other known.
+          const std::uint32_t partner = entries_[at].item;
+          if (partner < known && item >= joined_below_[partner] &&
+              (partner != item || use.side == 0)) {
             Origin joined{use.step, {item, item}};
             joined.operands[1 - use.side] = partner;
             apply(joined);
@@ -159,7 +182,8 @@ class Agenda {
     if (usable_ != nullptr && step.rule != none && !(*usable_)[step.rule]) {
       return;
     }
-    std::array next{&items_[origin.operands[0]][1], &items_[origin.operands[1]][1]};
+    const auto [left, right] = origin.operands;
+    std::array next{&items_[left][1], &items_[right == none ? left : right][1]};
     std::size_t size = 1;
     std::uint32_t end = 0;
     bool apart = true;
@@ -201,15 +225,16 @@ class Agenda {
       return;
     }
     const std::uint32_t item = items_.intern(key);
+    if (keeps_edges_) {
+      edges_.push_back({item, origin});
+      work_ += 8;
+    }
     if (item < origins_.size()) {
       return;
     }
     origins_.push_back(origin);
     work_ += 8 + key.size();
-    std::size_t size = 0;
-    for (std::size_t at = 1; at < key.size(); at += 2) {
-      size += key[at + 1] - key[at];
-    }
+    const std::size_t size = size_of(key);
     joined_below_.push_back(0);
     file(item);
     (size <= 1 ? small_ : by_size_[size]).push_back(item);
@@ -239,6 +264,9 @@ class Agenda {
   std::size_t largest_ = 0;
   std::vector<std::uint32_t> small_;
   std::size_t next_small_ = 0;
+
+  bool keeps_edges_ = false;
+  std::vector<Edge> edges_;
 
   Key goal_;
   std::uint32_t found_ = none;

@@ -20,10 +20,10 @@ class Chart {
  public:
   /// Keeps its storage from one string to the next.
   void parse(const ChartIndex& index, WordView word) {
-    for (const Live& live : lives_) {
-      slots_[live.node] = absent;
+    for (const Active& active : active_) {
+      slots_[active.node] = absent;
     }
-    lives_.clear();
+    active_.clear();
     queue_.clear();
     rows_.reset(word.size() + 1);
     slots_.resize(std::max(slots_.size(), index.after.size()), absent);
@@ -42,22 +42,22 @@ class Chart {
   /// Whether some string of the language begins with the first `length` symbols, length ≥ 1.
   /// It fills a column afresh with the nodes that derive the end of that prefix and then anything.
   bool viable(std::size_t length) {
-    for (Live& live : lives_) {
-      live.open = {};
+    for (Active& active : active_) {
+      active.open = {};
     }
     open_ = true;
     column_ = length;
     next_ = Lookaround::anything;
     fill_column();
     const std::uint32_t slot = slots_[index_->start];
-    return slot != absent && (lives_[slot].open.block(0) & 1U) != 0;
+    return slot != absent && (active_[slot].open.block(0) & 1U) != 0;
   }
 
  private:
   using Node = ChartIndex::Node;
   static constexpr std::uint32_t absent = UINT32_MAX;
 
-  struct Live {
+  struct Active {
     Node node;
     bool queued = false;
     /// Starts in this column whose consequences are still to be drawn.
@@ -70,10 +70,10 @@ class Chart {
     add(word_[column_ - 1], Set::only(column_ - 1));
     // First in, first out: starts gather while a node waits, and are then joined together.
     for (std::size_t next = 0; next < queue_.size(); ++next) {  // NOLINT(modernize-loop-convert)
-      Live& live = lives_[queue_[next]];
-      live.queued = false;
-      const Node node = live.node;
-      const Set fresh = std::exchange(live.fresh, {});
+      Active& active = active_[queue_[next]];
+      active.queued = false;
+      const Node node = active.node;
+      const Set fresh = std::exchange(active.fresh, {});
       for (const Node head : index_->alone[node]) {
         add(head, fresh);
       }
@@ -88,15 +88,15 @@ class Chart {
   }
 
   void join_all(std::span<const ChartIndex::Join> joins, const Set& middles) {
-    if (joins.size() <= 16 * lives_.size()) {
+    if (joins.size() <= 16 * active_.size()) {
       for (const auto& one : joins) {
         join(one, middles);
       }
       return;
     }
     // In a large grammar, few of the node's left partners occur in any one string.
-    for (std::size_t slot = 0, count = lives_.size(); slot < count; ++slot) {
-      const Node left = lives_[slot].node;
+    for (std::size_t slot = 0, count = active_.size(); slot < count; ++slot) {
+      const Node left = active_[slot].node;
       auto one = std::ranges::lower_bound(joins, left, {}, &ChartIndex::Join::left);
       for (; one != joins.end() && one->left == left; ++one) {
         join(*one, middles);
@@ -128,25 +128,25 @@ class Chart {
     if ((index_->after[node] & next_) == 0) {
       return;
     }
-    const std::size_t slot = slots_[node] == absent ? make_live(node) : slots_[node];
-    if (open_ ? !found.remove(lives_[slot].open) : !rows_.merge(slot, column_, found)) {
+    const std::size_t slot = slots_[node] == absent ? activate(node) : slots_[node];
+    if (open_ ? !found.remove(active_[slot].open) : !rows_.merge(slot, column_, found)) {
       return;
     }
     if (open_) {
-      lives_[slot].open.add(found);
+      active_[slot].open.add(found);
     } else if (column_ == word_.size() && node == index_->start && (found.block(0) & 1U) != 0) {
       accepted_ = true;
     }
-    lives_[slot].fresh.add(found);
-    if (!std::exchange(lives_[slot].queued, true)) {
+    active_[slot].fresh.add(found);
+    if (!std::exchange(active_[slot].queued, true)) {
       queue_.push_back(static_cast<std::uint32_t>(slot));
     }
   }
 
-  [[gnu::noinline]] std::size_t make_live(Node node) {
+  [[gnu::noinline]] std::size_t activate(Node node) {
     rows_.add_row(column_);
-    lives_.push_back({.node = node});
-    return slots_[node] = static_cast<std::uint32_t>(lives_.size() - 1);
+    active_.push_back({.node = node});
+    return slots_[node] = static_cast<std::uint32_t>(active_.size() - 1);
   }
 
   const ChartIndex* index_ = nullptr;
@@ -156,7 +156,7 @@ class Chart {
   bool accepted_ = false;
   Lookaround::Mask next_ = 0;
   std::vector<std::uint32_t> slots_;
-  std::vector<Live> lives_;
+  std::vector<Active> active_;
   ChartRows<Set> rows_;
   std::vector<std::uint32_t> queue_;
 };

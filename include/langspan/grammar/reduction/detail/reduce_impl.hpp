@@ -126,7 +126,7 @@ inline void shrink(Rules& grammar, const ReduceOptions& options) {
     before = grammar_size(grammar);
     options.progress.step("reducing the grammar", options.effort - effort.left, options.effort);
     drop_derivable(grammar, effort, Proofs::direct);
-    merge_twins(grammar, 20);
+    merge_equivalent(grammar, 20);
     simplify(grammar);
     effort.spend(100 * grammar.rules.size());
     if (grammar_size(grammar) < before - before / 8) {

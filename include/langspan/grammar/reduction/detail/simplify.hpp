@@ -198,7 +198,7 @@ inline void simplify(Rules& grammar) {
 
 /// Merges nonterminals whose rules are the same once they are merged, by refining a partition.
 /// Gives up, changing nothing, after `rounds` rounds.
-inline void merge_twins(Rules& grammar, std::size_t rounds) {
+inline void merge_equivalent(Rules& grammar, std::size_t rounds) {
   const auto by_head = rules_by_head(grammar);
   std::vector<std::uint32_t> block(grammar.nonterminals.size());
   std::vector<std::uint32_t> key;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <limits>
 #include <memory>
+#include <numbers>
 #include <string>
 #include <utility>
 
@@ -93,7 +95,8 @@ struct TreeGrammar::Shared {
         }
       }
     }
-    return Mcfg(reduce(std::move(rules)), preorder.caveats());
+    return Mcfg(preorder.weighted() ? std::move(rules) : reduce(std::move(rules)),
+                preorder.caveats());
   }
 
   [[nodiscard]] const Mcfg& yields() const {
@@ -131,7 +134,30 @@ LANGSPAN_INLINE bool TreeGrammar::contains_preorder(WordView tree) const {
 
 LANGSPAN_INLINE std::optional<Derivation> TreeGrammar::parse(const Tree& tree) const {
   const std::optional<Word> word = shared_->number(tree);
-  return word ? shared_->chart(*word).derivation(shared_->symbols) : std::nullopt;
+  if (!word || !preorder().weighted()) {
+    return word ? shared_->chart(*word).derivation(shared_->symbols) : std::nullopt;
+  }
+  std::optional<Derivation> best = preorder().derivation_of(*word);
+  for (std::size_t i = 0; best && i < best->nodes.size(); ++i) {
+    Derivation::Node& node = best->nodes[i];
+    node.label = node.terminal ? ranked_symbol(node.label).label : node.label;
+  }
+  return best;
+}
+
+LANGSPAN_INLINE double TreeGrammar::strangeness(const Text& line) const {
+  if (!preorder().weighted()) {
+    return Language::strangeness(line);
+  }
+  if (!admits(line)) {
+    return std::numeric_limits<double>::infinity();
+  }
+  const std::string text = alphabet().spell(line);
+  if (!shared_->is_tree(text)) {
+    return yields().score(shared_->leaves_of(text));
+  }
+  const Word word = shared_->number(Tree(text)).value_or(Word());
+  return preorder().strangeness({word, preorder().alphabet()});
 }
 
 LANGSPAN_INLINE std::optional<Derivation> TreeGrammar::derivation_of(WordView line) const {

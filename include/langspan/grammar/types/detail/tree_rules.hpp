@@ -83,7 +83,7 @@ inline void print_tree_rules(std::ostream& out, const Rules& grammar,
                              const std::vector<Tree::Node>& symbols) {
   const auto shown = [&](const Tree::Node& node) {
     const bool clashes =
-        node.label.starts_with('$') || node.label == "|" ||
+        node.label.starts_with('$') || node.label == "|" || probability_length(node.label) > 0 ||
         std::ranges::count(grammar.nonterminals, node.label, &Rules::Declaration::name) > 0;
     return Tree::Node{.label = clashes ? quote(node.label) : tree_label(node.label),
                       .arity = node.arity};
@@ -98,7 +98,8 @@ inline void print_tree_rules(std::ostream& out, const Rules& grammar,
       nodes.push_back({.label = open_leaf(nodes.size())});
     }
     const std::string left = write_brackets(nodes);
-    out << left << " -> " << (by_head[head].empty() ? left : "");
+    out << left << " -> "
+        << (by_head[head].empty() ? left + (grammar.weighted ? " [1.0]" : "") : "");
     std::string separator;
     for (const std::uint32_t index : by_head[head]) {
       const Rule& rule = grammar.rules[index];
@@ -113,7 +114,8 @@ inline void print_tree_rules(std::ostream& out, const Rules& grammar,
           nodes.push_back(nonterminal(rule.children[item.child()]));
         }
       }
-      out << separator << write_brackets(nodes);
+      out << separator << write_brackets(nodes)
+          << (grammar.weighted ? probability_text(rule.probability) : "");
       separator = '\n' + std::string(left.size() + 2, ' ') + "| ";
     }
     out << '\n';
@@ -155,6 +157,7 @@ class TreeRuleReader {
                          quote(forest_.nodes[roots[i]].label));
       }
       add_rule(*head, roots[i + 1]);
+      i += take_probability(i + 2) ? 1 : 0;
     }
   }
 
@@ -169,6 +172,18 @@ class TreeRuleReader {
       }
     }
     return std::nullopt;
+  }
+
+  /// Gives the last rule the probability at that root, if there is one.
+  bool take_probability(std::size_t root) {
+    const std::size_t node = root < forest_.roots.size() ? forest_.roots[root] : 0;
+    const std::string_view text = forest_.nodes[node].label;
+    const bool found = node > 0 && !forest_.quoted[node] && !text.empty() &&
+                       probability_length(text) == text.size();
+    set_probability(grammar_, found
+                                  ? std::optional(read_probability(text.substr(1, text.size() - 2)))
+                                  : std::nullopt);
+    return found;
   }
 
   void add_rule(Nonterminal head, std::size_t node) {

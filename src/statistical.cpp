@@ -1,0 +1,1 @@
+#include <langspan/distributional/detail/statistical_impl.hpp>
