@@ -155,10 +155,11 @@ class InputLanguageLearner {
     for (const TokenKind& kind : lexer_.kinds()) {
       tokens.intern(kind.name);
     }
-    const std::vector<Word> missed = search_->count_uses();
+    std::vector<Word> missed = search_->count_uses();
     Rules grammar = patterns::TableRules(search_->table(), tokens).rules();
     admit_unreserved_keywords(grammar);
-    const bool generates = Shortest(grammar).length[grammar.start] != Shortest::never;
+    const bool generates = Shortest(grammar, true).length[grammar.start] != Shortest::never;
+    missed = generates ? missed : examples_;
     if (!missed.empty()) {
       const Nonterminal learned = std::exchange(grammar.start, grammar.add_nonterminal());
       grammar.rules.push_back(Rule{.head = grammar.start}.add_child(learned));

@@ -41,7 +41,7 @@ class WordAutomatonLearner {
       }
     }
     // A few letters that stand out, such as those of an exponent, are cheap to compare further.
-    constexpr std::size_t few = 8;
+    
     for (const std::string& after : suffixes_) {
       for (std::size_t group = groups_.size(); group-- > 0;) {
         if (groups_[group].size() <= few) {
@@ -49,13 +49,15 @@ class WordAutomatonLearner {
         }
       }
     }
+    add_suffixes_after(base);
   }
 
-  /// Puts the characters in different groups if they differ between these two texts.
-  void tell_apart(const std::string& before, const std::string& after) {
+  /// Tells apart the characters that may follow this text, in the middle of a word.
+  void look_after(const std::string& prefix) {
     for (std::size_t group = groups_.size(); group-- > 0;) {
-      split_group(group, before, after);
+      split_group(group, prefix, suffixes_.back());
     }
+    add_suffixes_after(prefix);
   }
 
   /// Gives each of the letters a group of its own.
@@ -86,20 +88,31 @@ class WordAutomatonLearner {
   }
 
  private:
+  static constexpr std::size_t few = 8;
   static constexpr std::size_t most_states = 36;
   static constexpr std::size_t tests_a_state = 8;
 
   bool is_member(const std::string& text) { return judge_({text})[0]; }
 
-  /// With `signs_only`, a group of nothing but letters and digits is left whole.
+  /// Where the letters that stand out may come tells states apart.
+  void add_suffixes_after(const std::string& prefix) {
+    for (const std::vector<std::size_t>& group : groups_) {
+      const std::string suffix = TokenAutomaton::text_of(group[0]) + suffixes_.back();
+      if (group.size() <= few && is_member(prefix + suffix) && std::ranges::count(suffixes_, suffix) == 0) {
+        suffixes_.insert(suffixes_.end() - 1, suffix);
+      }
+    }
+  }
+
+  /// With `unless_usual`, a group is left whole if its first letter fits with and without `after`.
   void split_group(std::size_t group, const std::string& before, const std::string& after,
-                   bool signs_only = false) {
+                   bool unless_usual = false) {
     const std::vector<std::size_t> letters = groups_[group];
     Texts texts;
     for (const std::size_t letter : letters) {
       texts.push_back(before + TokenAutomaton::text_of(letter) + after);
     }
-    if (signs_only && is_member(before + TokenAutomaton::text_of(letters[0])) &&
+    if (unless_usual && is_member(before + TokenAutomaton::text_of(letters[0])) &&
         is_member(texts[0])) {
       return;
     }

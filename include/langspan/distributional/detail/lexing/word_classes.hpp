@@ -48,7 +48,7 @@ class WordClassLearner {
     WordAutomatonLearner learner([this](const Texts& texts) { return judge(texts); }, letters,
                                  base_, suffixes);
     if (numbers_ && spaced_) {
-      learner.tell_apart("0", "1");  // the mark of a base, as in 0x1
+      learner.look_after("0");  // the mark of a base, as in 0x1
       learner.set_apart(characters_of("+-."));
     }
     TokenKind kind{.automaton = learner.learn(seeds, random)};

@@ -19,7 +19,7 @@ class TableRules {
  public:
   /// The probabilities are weights, which do not yet sum to 1.
   TableRules(const PatternTable& table, const Alphabet& tokens)
-      : table_(&table), set_of_(table.slot_count(), none), rules_{.alphabet = tokens} {
+      : table_(&table), set_of_(table.slot_count(), none), rules_{.alphabet = tokens, .weighted = true} {
     collect_rows();
     collect_groups();
     divide_sets();
@@ -166,6 +166,9 @@ class TableRules {
 
   void write(std::uint32_t id) {
     const Set& set = sets_[id];
+    if (set.allowed.none()) {  // it generates nothing, and its probabilities must still sum to 1
+      rules_.rules.push_back(Rule{.head = set.nonterminal}.add_child(set.nonterminal));
+    }
     for (const std::uint32_t subset : set.subsets) {
       Rule rule{.head = set.nonterminal, .probability = 0};
       for (const PatternId pattern : members_of(sets_[subset].allowed)) {
@@ -175,9 +178,7 @@ class TableRules {
       rules_.rules.push_back(std::move(rule));
     }
     for (const PatternId pattern : set.rest) {
-      // A head with nothing but conditional rules must still have probabilities.
-      Rule rule{.head = set.nonterminal,
-                .probability = set.allowed.none() ? 1 : set.weights[pattern]};
+      Rule rule{.head = set.nonterminal, .probability = set.weights[pattern]};
       add_pattern_to(rule, pattern);
       rules_.rules.push_back(std::move(rule));
     }
