@@ -1,4 +1,4 @@
-"""Real parsers as oracles for `--oracle-quoted`:  judge.py toml|python|sql"""
+"""Real parsers as oracles for `--oracle-quoted`:  judge.py json|toml|python|sql"""
 
 import ast
 import json
@@ -26,7 +26,9 @@ def parse_sql(text: str) -> None:
 
 def accepts(language: str, text: str) -> bool:
     try:
-        if language == "toml":
+        if language == "json":
+            json.loads(text, parse_constant=int)
+        elif language == "toml":
             tomllib.loads(text)
         elif language == "python":
             ast.parse(text, mode="eval")

@@ -29,7 +29,7 @@ printf '%s\n' '[(()[[]])]()' '[[[[()]]]]' >good.txt
 learn() { langspan learn train.txt --method congruential "$@"; }
 
 expect 0 'queries' learn -o lines.json --oracle-lines "$judge"
-(($(sort asked | uniq -d | wc -l) * 10 < $(wc -l <asked))) || fail 'many queries were repeated'
+(($(wc -l <asked) <= 2 * $(sort -u asked | wc -l) + 4)) || fail 'more than the rechecks was repeated'
 sort -u asked >asked-at-once
 expect 0 '2 accepted' langspan check lines.json good.txt --quiet
 expect 1 'reject' langspan check lines.json - <<<'([)]'

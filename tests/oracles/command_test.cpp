@@ -56,9 +56,10 @@ TEST_CASE("an oracle whose answers change is stopped, and spoils no cache") {
   const TemporaryFolder folder;
   const auto is_even = [](const std::string& query) { return query.back() % 2 == 0; };
   const auto ask_many = [](Oracle oracle) {
-    for (int number = 0; number < 3000; ++number) {
+    for (int number = 0; number < 600; ++number) {
       std::ignore = oracle.ask(std::to_string(number));
     }
+    oracle.confirm();
   };
   /// How many answers a mended oracle finds, all of them right.
   const auto count_kept = [&](const std::string& path) {

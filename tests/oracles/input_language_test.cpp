@@ -108,6 +108,18 @@ TEST_CASE("a small programming language is learned from twenty programs", "[slow
   CHECK(learned.explain("let a=1;\n  let 2").value_or(Rejection()).detail == "at line 2, column 7");
 }
 
+TEST_CASE("a phrase that is never a single token becomes a nonterminal", "[slow]") {
+  const TokenLanguage language(R"(
+    rule : ( allow | deny ) NAME when test ; | count '[ test '] ; ;;
+    test : NAME = NUMBER | NAME is null | has '( NAME ') | '{ test '} ;;)");
+  const LexedGrammar learned = learn_input_language(
+      {"allow a when b = 1 ;", "allow a when b is null ;", "deny a when has ( b ) ;", "deny c when { b = 2 } ;", "count [ d is null ] ;"},
+      language);
+  INFO(learned);
+  CHECK(learned.accepts("count [ { { has ( x ) } } ] ;"));
+  CHECK_FALSE(learned.accepts("count [ { x } ] ;"));
+}
+
 TEST_CASE("the lexer goes beyond the characters of the examples", "[slow]") {
   const LexedGrammar learned =
       learn_input_language({"set a = 1;\n", "# first\nset bc=\"x y\"; set d = 0x1f;",

@@ -87,7 +87,7 @@ class Oracle {
   /// The store is taken to hold the answers so far. If the oracle rechecks, some are asked again.
   void store_in(AnswerStore store);
 
-  /// Rechecks now, if the oracle does that, and hands the newest answers to the store.
+  /// Ends a run: rechecks, if the oracle does that, and hands the newest answers to the store.
   void confirm();
 
   /// How many different questions the callable was asked, how many it was asked again, and for
@@ -110,6 +110,8 @@ class Oracle {
     Seconds waited{};
   };
 
+  /// Rechecks the usual few answers, and that many `more`.
+  void confirm(std::size_t more);
   [[nodiscard]] std::string line(std::size_t id) const;
   std::vector<bool> call(std::span<const std::string> lines);
   /// The first of the answers that the callable does not give again.

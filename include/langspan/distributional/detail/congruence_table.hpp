@@ -72,7 +72,7 @@ class CongruenceTable final : public Hypothesis {
   /// A generated string comes from a member by swapping alike pieces, so one of those swaps leaves
   /// the language. Swaps are undone, the shortest result first, until one comes back into it; its
   /// context then divides the class.
-  void exclude(Word stranger) override {
+  void exclude(Word non_member) override {
     const auto shorter = [](const Word& a, const Word& b) {
       return a.size() != b.size() ? a.size() < b.size() : a < b;
     };
@@ -81,8 +81,8 @@ class CongruenceTable final : public Hypothesis {
       Word context;
     };
     std::map<Word, Swap, decltype(shorter)> open;
-    std::set<Word> seen{stranger};
-    for (Word word = std::move(stranger);;) {
+    std::set<Word> seen{non_member};
+    for (Word word = std::move(non_member);;) {
       kind_.for_each_cut(word, [&](Cut cut) {
         const auto id = classes_.find(cut_out(word, cut));
         if (!id || classes_.alike(*id).size() == 1) {

@@ -66,11 +66,11 @@ class Dialogue {
     tested_ = revisions_;
   }
 
-  void exclude(const Word& stranger) {
+  void exclude(const Word& non_member) {
     teacher_->check_time();
     ++revisions_;
     spend(exclusions_left_);
-    hypothesis_->exclude(stranger);
+    hypothesis_->exclude(non_member);
   }
 
   bool cover(const std::vector<Word>& examples) {
@@ -87,7 +87,7 @@ class Dialogue {
 
   /// Every answer so far is a free example or counterexample.
   bool revise_by_record() {
-    std::vector<Word> strangers;
+    std::vector<Word> non_members;
     std::vector<Word> missed;
     for (std::size_t i = 0; i < teacher_->size(); ++i) {
       teacher_->check_time();
@@ -95,19 +95,19 @@ class Dialogue {
       const bool member = teacher_->answer(i);
       if ((!member || word.size() <= hypothesis_->reach()) &&
           hypothesis_->derives(word) != member) {
-        (member ? missed : strangers).emplace_back(word.begin(), word.end());
+        (member ? missed : non_members).emplace_back(word.begin(), word.end());
       }
     }
     const std::size_t before = revisions_;
-    sort_by_length(strangers);
-    for (const Word& stranger : strangers) {
-      if (hypothesis_->derives(stranger)) {
-        exclude(stranger);
+    sort_by_length(non_members);
+    for (const Word& non_member : non_members) {
+      if (hypothesis_->derives(non_member)) {
+        exclude(non_member);
       }
     }
     sort_by_length(missed);
     for (const Word& member : missed) {
-      if (strangers.empty() && !hypothesis_->derives(member) && !adopt(member)) {
+      if (non_members.empty() && !hypothesis_->derives(member) && !adopt(member)) {
         break;
       }
     }

@@ -34,7 +34,7 @@ class Hypothesis {
   virtual void cover(Word member) = 0;
 
   /// Learns from a non-member that it derives. It may take several calls to reject it.
-  virtual void exclude(Word stranger) = 0;
+  virtual void exclude(Word non_member) = 0;
 
   /// Looks for members that it does not derive, and hands each over until `found` returns false.
   virtual void explore(const std::function<bool(const Word&)>& found) = 0;

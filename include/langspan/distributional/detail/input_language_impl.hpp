@@ -128,6 +128,7 @@ class InputLanguageLearner {
     for (const Word& example : examples_) {
       for (const Symbol token : example) {
         found[token].is_phrase = kinds[token].is_class();
+        found[token].is_sign = std::ranges::none_of(kinds[token].name, is_letter);
         found[token].stands_for = kinds[token].is_literal() ? kinds[token].of_class : no_symbol;
       }
     }

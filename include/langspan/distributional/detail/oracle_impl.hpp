@@ -13,7 +13,7 @@ namespace langspan {
 
 LANGSPAN_INLINE std::vector<bool> Oracle::ask_all(std::span<const std::string> lines) {
   // Rechecks are dense at first, so that an oracle that errs once in fifty is caught early.
-  constexpr std::size_t early = 2000;
+  constexpr std::size_t early = 3000;
   constexpr std::size_t early_period = 48;
   constexpr std::size_t late_period = 256;
 
@@ -31,7 +31,7 @@ LANGSPAN_INLINE std::vector<bool> Oracle::ask_all(std::span<const std::string> l
 
   const std::size_t period = state_->queries < early ? early_period : late_period;
   if (!state_->traits.recheck || state_->answers.size() >= state_->confirmed + period) {
-    confirm();
+    confirm(0);
   }
   std::vector<bool> verdicts;
   verdicts.reserve(lines.size());
@@ -70,9 +70,16 @@ LANGSPAN_INLINE void Oracle::store_in(AnswerStore store) {
 }
 
 LANGSPAN_INLINE void Oracle::confirm() {
+  // So many would miss an oracle that errs once in fifty in fewer than one run of a thousand.
+  constexpr std::size_t enough = 250;
+  const std::size_t wanted = std::min(state_->queries, enough);
+  confirm(wanted - std::min(wanted, state_->rechecks));
+}
+
+LANGSPAN_INLINE void Oracle::confirm(std::size_t more) {
   State& state = *state_;
   const std::vector<bool>& answers = state.answers;
-  if (state.confirmed == answers.size()) {
+  if (state.confirmed == answers.size() && more == 0) {
     return;
   }
   if (state.traits.recheck) {
@@ -88,6 +95,9 @@ LANGSPAN_INLINE void Oracle::confirm() {
         chosen.push_back(firsts.back());
         chosen.push_back(static_cast<std::size_t>(answers.rend() - last) - 1);
       }
+    }
+    for (std::size_t i = 0; i < more; ++i) {
+      chosen.push_back(i * answers.size() / more);
     }
     if (const auto id = first_changed(chosen)) {
       // A breakdown leaves the confirmed answers sound. Occasional errors may be anywhere.

@@ -32,14 +32,14 @@ inline std::vector<WordView> jury(const Teacher& teacher, std::size_t longest) {
 }
 
 /// From each derivation of the word, drops the rule that fewest known members need.
-inline void drop_derivations(Draft& draft, const Teacher& teacher, WordView stranger) {
-  while (derives(draft, stranger)) {
-    const std::vector<WordView> members = jury(teacher, stranger.size());
+inline void drop_derivations(Draft& draft, const Teacher& teacher, WordView non_member) {
+  while (derives(draft, non_member)) {
+    const std::vector<WordView> members = jury(teacher, non_member.size());
     Draft needed = draft;
     std::size_t cheapest = no_rule;
     std::size_t least = SIZE_MAX;
     for (std::size_t r = needed.rules.size(); r-- > 0;) {
-      if (derives(needed, stranger, r)) {
+      if (derives(needed, non_member, r)) {
         needed.erase(r);
       } else if (const auto lost = members_lost(draft, members, r, least); lost < least) {
         cheapest = r;

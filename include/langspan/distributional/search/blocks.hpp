@@ -128,11 +128,11 @@ inline void add_terminals(Draft& draft, Teacher& teacher, const std::vector<Word
 
 /// Whether this non-member becomes a member when one terminal gives way to another of its block.
 /// The first and the last are tried.
-inline bool block_is_mixed(const Draft& draft, Teacher& teacher, const Word& stranger,
+inline bool block_is_mixed(const Draft& draft, Teacher& teacher, const Word& non_member,
                            std::size_t at) {
-  const Symbol block = draft.block_of[stranger[at]];
+  const Symbol block = draft.block_of[non_member[at]];
   const auto fits = [&](Symbol terminal) {
-    return teacher.accepts(splice(stranger, at, at + 1, {&terminal, 1}));
+    return teacher.accepts(splice(non_member, at, at + 1, {&terminal, 1}));
   };
   return draft.is_block(block) && (fits(draft.blocks[index_of(block)].front()) ||
                                    fits(draft.blocks[index_of(block)].back()));

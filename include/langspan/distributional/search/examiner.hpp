@@ -15,8 +15,8 @@ class Examiner {
 
   /// No later draft may derive this non-member. Earlier failures may have been its doing, so they
   /// are forgotten.
-  void refute(Word stranger) {
-    refuted_.push_back(std::move(stranger));
+  void refute(Word non_member) {
+    refuted_.push_back(std::move(non_member));
     failed_ = {};
   }
 

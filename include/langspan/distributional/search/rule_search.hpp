@@ -72,20 +72,20 @@ class RuleSearch final : public Hypothesis {
     editor_.add(member);
   }
 
-  void exclude(Word stranger) override {
+  void exclude(Word non_member) override {
     const auto wrong = [&](const Guess& guess) {
       teacher_->check_time();
       return derives(guess.word) && !teacher_->accepts(guess.word);
     };
-    while (shorten(draft_, stranger, wrong) || cut_down(stranger, wrong)) {
+    while (shorten(draft_, non_member, wrong) || cut_down(non_member, wrong)) {
     }
-    for (std::size_t at = 0; at < stranger.size(); ++at) {
-      if (block_is_mixed(draft_, *teacher_, stranger, at)) {
-        split_block(draft_, *teacher_, stranger, at);
+    for (std::size_t at = 0; at < non_member.size(); ++at) {
+      if (block_is_mixed(draft_, *teacher_, non_member, at)) {
+        split_block(draft_, *teacher_, non_member, at);
       }
     }
-    drop_derivations(draft_, *teacher_, stranger);
-    examiner_.refute(std::move(stranger));
+    drop_derivations(draft_, *teacher_, non_member);
+    examiner_.refute(std::move(non_member));
   }
 
   void explore(const std::function<bool(const Word&)>& found) override {

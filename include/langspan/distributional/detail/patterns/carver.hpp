@@ -25,6 +25,8 @@ inline constexpr double condition = 0.75;
 inline constexpr double option = 1.5;
 inline constexpr double keyword_choice = 0.3;
 inline constexpr double phrase_choice = 2;
+/// The same for what takes the place of several parts, which become a pattern of their own.
+inline constexpr double factoring = 1.2;
 /// Signs that a pattern is no phrase: it has no token and is no list; it goes in no slot like its
 /// own; it starts with a slot and does not nest.
 inline constexpr double no_token = 1.5;

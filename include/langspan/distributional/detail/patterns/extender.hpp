@@ -47,9 +47,14 @@ class Extender {
   }
 
  private:
-  /// The new slot may hold what stood there before: a token, or nothing.
+  /// The new slot may hold what stood there before: a phrase, a token, or nothing.
   SlotId open_slot(const Gap& gap, const Context& home) {
-    const Word old = table_->instance(gap.pattern, gap.at, gap.parts_end());
+    if (gap.place == Gap::Place::parts) {
+      const Edge edge = table_->factor_out(gap.pattern, gap.at, gap.until);
+      table_->set(edge, Fit::allowed);
+      return edge.slot;
+    }
+    const Word old = table_->instance(gap.pattern, gap.at, gap.until);
     const SlotId slot = table_->open_slot(gap.pattern, gap.at, !old.empty());
     const PatternId filler = old.empty() ? empty_pattern : work_->find_leaf(old[0]);
     table_->set({slot, filler != none ? filler : table_->add_pattern({{{old}}, home, slot})},

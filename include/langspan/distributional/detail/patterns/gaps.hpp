@@ -12,20 +12,20 @@
 namespace langspan::detail::patterns {
 
 /// The string would be derived if its tokens from `begin` up to `end` could stand at a place in a
-/// pattern: in a slot, in place of a token, or before a part.
+/// pattern: in a slot, in place of a token or of several parts, or before a part.
 struct Gap {
-  enum class Place : std::uint8_t { slot, token, between };
+  enum class Place : std::uint8_t { slot, token, parts, between };
 
   Place place = Place::slot;
   PatternId pattern = root_pattern;
+  /// The parts of the pattern that it replaces.
   std::size_t at = 0;
+  std::size_t until = 1;
   std::size_t begin = 0;
   std::size_t end = 0;
 
-  /// The end of the parts of the pattern that it replaces.
-  [[nodiscard]] std::size_t parts_end() const { return at + (place == Place::between ? 0 : 1); }
   [[nodiscard]] Context home(const PatternTable& table) const {
-    return table.context(pattern, at, parts_end());
+    return table.context(pattern, at, until);
   }
   [[nodiscard]] SlotId slot(const PatternTable& table) const {
     return place == Place::slot ? table.pattern(pattern).body[at].slot : none;
@@ -109,15 +109,31 @@ class GapFinder {
     }
     for (std::size_t at = 0; at <= body.size(); ++at) {
       if (body.size() > 1) {
-        add({Gap::Place::between, id, at}, before[at], after[at]);
+        add({Gap::Place::between, id, at, at}, before[at], after[at]);
       }
       if (at < body.size() && body[at].is_slot()) {
-        add({Gap::Place::slot, id, at}, before[at], after[at + 1]);
+        add({Gap::Place::slot, id, at, at + 1}, before[at], after[at + 1]);
       } else if (at < body.size() && body.size() > 1 &&
                  work_->hints[body[at].tokens[0]].nesting == 0) {
-        add({Gap::Place::token, id, at}, before[at], after[at + 1]);
+        add({Gap::Place::token, id, at, at + 1}, before[at], after[at + 1]);
+      }
+      for (std::size_t until = at + 2; until <= body.size() && !before[at].empty(); ++until) {
+        if (!after[until].empty() && may_be_phrase(id, at, until)) {
+          add({Gap::Place::parts, id, at, until}, before[at], after[until]);
+        }
       }
     }
+  }
+
+  /// Whether some parts could be a phrase of their own, like the condition in `WHERE _ = _`. They
+  /// have a token, and stand between tokens. If they lead the pattern, only signs follow.
+  [[nodiscard]] bool may_be_phrase(PatternId id, std::size_t at, std::size_t until) const {
+    const std::span<const Part> body = work_->table.pattern(id).body;
+    const auto is_sign = [&](const Part& part) { return !part.is_slot() && work_->hints[part.tokens[0]].is_sign; };
+    const bool bounded = at == 0 ? until < body.size() && std::ranges::all_of(body.subspan(until), is_sign)
+                                 : !body[at - 1].is_slot() && (until == body.size() || !body[until].is_slot());
+    return bounded && !std::ranges::all_of(body.subspan(at, until - at), &Part::is_slot) &&
+           work_->is_balanced(work_->table.instance(id, at, until));
   }
 
   void add(Gap gap, const Positions& begins, const Positions& ends) {

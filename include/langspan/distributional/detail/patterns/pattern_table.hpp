@@ -170,6 +170,28 @@ class PatternTable {
     return body[at].slot = add_slot(owner);
   }
 
+  /// Makes some parts a pattern of their own, which keeps their slots and fills a new one.
+  Edge factor_out(PatternId owner, std::size_t at, std::size_t until) {
+    const Part whole{instance(owner, at, until), slot_count()};
+    const PatternId id = add_pattern({.home = context(owner, at, until), .home_slot = whole.slot});
+    add_slot(owner);
+    std::vector<Part>& body = patterns_[owner].body;
+    const auto first = body.begin() + static_cast<std::ptrdiff_t>(at);
+    const auto last = body.begin() + static_cast<std::ptrdiff_t>(until);
+    patterns_[id].body.assign(first, last);
+    *first = whole;
+    body.erase(first + 1, last);
+    for (const Part& part : patterns_[id].body) {
+      if (part.is_slot()) {
+        slots_[part.slot].owner = id;
+      }
+    }
+    for (const SlotId user : members_of(patterns_[owner].column)) {
+      cell({whole.slot, id}).uses += cell({user, owner}).uses;
+    }
+    return {whole.slot, id};
+  }
+
   /// Until then the root has no known filler.
   void set_root_filler(Word member) { patterns_[root_pattern].body[0].tokens = std::move(member); }
 

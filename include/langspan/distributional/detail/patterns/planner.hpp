@@ -82,13 +82,16 @@ class Planner {
     if (gap.place == Gap::Place::between) {
       return doubt + costs::option;
     }
+    if (gap.place == Gap::Place::parts) {
+      return doubt + costs::factoring;
+    }
     return doubt + (gap.end - gap.begin == 1 ? costs::keyword_choice : costs::phrase_choice);
   }
 
   void propose(const Gap& gap) {
     const std::size_t length = gap.end - gap.begin;
     if ((gap.place == Gap::Place::token && !may_become_slot(gap)) ||
-        (length == 0 && !table_->may_vanish(gap.pattern, gap.at))) {
+        (length == 0 && gap.place != Gap::Place::parts && !table_->may_vanish(gap.pattern, gap.at))) {
       return;
     }
     for (const PatternId id : members_of((*spans_)(gap.begin, gap.end))) {
@@ -171,9 +174,9 @@ class Planner {
   bool fits_anywhere(const Gap& gap, const Word& piece) {
     const std::size_t tries = (1 + setbacks_) * (gap.place == Gap::Place::slot ? 3 : 6);
     TrialMaker maker(*work_, TrialMaker::Bias::untried);
-    const Word usual = table_->instance(gap.pattern, gap.at, gap.parts_end());
+    const Word usual = table_->instance(gap.pattern, gap.at, gap.until);
     for (std::size_t i = 0; i < tries; ++i) {
-      const Context context = maker.context(gap.pattern, gap.at, gap.parts_end());
+      const Context context = maker.context(gap.pattern, gap.at, gap.until);
       if (!work_->teacher->accepts(context.around(piece)) &&
           work_->teacher->accepts(context.around(usual))) {
         return false;

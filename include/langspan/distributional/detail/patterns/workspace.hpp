@@ -14,6 +14,8 @@ struct TokenHint {
   int nesting = 0;
   /// It is a phrase by itself, like a name or a number.
   bool is_phrase = false;
+  /// It has no letter, like `;`.
+  bool is_sign = false;
   /// A token that it may be read as, like a keyword that is not reserved.
   Symbol stands_for = no_symbol;
 };
