@@ -113,7 +113,8 @@ TEST_CASE("a phrase that is never a single token becomes a nonterminal", "[slow]
     rule : ( allow | deny ) NAME when test ; | count '[ test '] ; ;;
     test : NAME = NUMBER | NAME is null | has '( NAME ') | '{ test '} ;;)");
   const LexedGrammar learned = learn_input_language(
-      {"allow a when b = 1 ;", "allow a when b is null ;", "deny a when has ( b ) ;", "deny c when { b = 2 } ;", "count [ d is null ] ;"},
+      {"allow a when b = 1 ;", "allow a when b is null ;", "deny a when has ( b ) ;",
+       "deny c when { b = 2 } ;", "count [ d is null ] ;"},
       language);
   INFO(learned);
   CHECK(learned.accepts("count [ { { has ( x ) } } ] ;"));

@@ -29,6 +29,9 @@ inline Lexer character_lexer(const std::vector<std::string>& examples) {
 
 class LexerLearner {
  public:
+  /// How many ways to spell each class a learner uses.
+  static constexpr std::size_t spellings = 500;
+
   /// The examples are members, shortest first.
   LexerLearner(Teacher& teacher, std::vector<std::string> examples)
       : teacher_(&teacher), examples_(std::move(examples)), given_(examples_.size()) {
@@ -72,12 +75,8 @@ class LexerLearner {
       const bool skipped = !layout.blanks.empty() &&
                            (token.close != "\n" || is_among('\n', layout.blanks)) &&
                            spacing.goes_anywhere(comment);
-      classes.push_back({{.name = skipped || token.close == "\n" ? "COMMENT"
-                                  : token.runs_on()              ? "TEXT"
-                                  : token.single                 ? "CHARACTER"
-                                                                 : "STRING",
-                          .automaton = token.automaton,
-                          .skipped = skipped}});
+      classes.push_back(
+          {{.name = name_of(token, skipped), .automaton = token.automaton, .skipped = skipped}});
       separators.insert(separators.end(), skipped ? 1 : 0, comment + ' ');
     }
     std::vector<CutExample> cut = spacing.examples();
@@ -92,6 +91,16 @@ class LexerLearner {
     find_joined(Lexer(kinds, layout), cut, layout);
     find_separators(Lexer(kinds, layout), separators, layout);
     return {std::move(kinds), std::move(layout)};
+  }
+
+  static std::string name_of(const Delimited& token, bool skipped) {
+    if (skipped || token.close == "\n") {
+      return "COMMENT";
+    }
+    if (token.runs_on() || token.open != token.close) {
+      return "TEXT";
+    }
+    return token.single ? "CHARACTER" : "STRING";
   }
 
   /// The classes, the literals, and then the tied classes.
@@ -203,11 +212,6 @@ class LexerLearner {
     return static_cast<std::size_t>(std::ranges::count(teacher_->ask_each(texts), true));
   }
 
- public:
-  /// How many ways to spell each class a learner uses.
-  static constexpr std::size_t spellings = 500;
-
- private:
   Teacher* teacher_;
   std::vector<std::string> examples_;
   std::size_t given_;

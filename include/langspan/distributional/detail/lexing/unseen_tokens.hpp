@@ -16,7 +16,8 @@ namespace langspan::detail::lexing {
 inline std::vector<std::string> with_other_quotes(Teacher& teacher,
                                                   const std::vector<Delimited>& classes) {
   std::vector<std::string> found;
-  for (const std::string quote : {"\"", "'", "`"}) {
+  for (const char mark : std::string_view("\"'`")) {
+    const std::string quote{mark};
     if (std::ranges::count(classes, quote, &Delimited::open) > 0) {
       continue;
     }

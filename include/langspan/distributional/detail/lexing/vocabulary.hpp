@@ -197,6 +197,20 @@ class Vocabulary {
     }
   }
 
+  /// Its runs of digits, and in a name of letters of each case, cut down to two.
+  static std::string form_of(const Piece& word) {
+    std::string form;
+    for (char c : word.text) {
+      if (is_digit(c) && c != '0') {
+        c = '1';
+      } else if (is_letter(c) && !word.is_number()) {
+        c = is_lower(c) ? 'a' : 'A';
+      }
+      form.append(form.ends_with(std::string(2, c)) ? 0 : 1, c);
+    }
+    return form;
+  }
+
   /// The piece, and then other words that start as it does, one of each form.
   [[nodiscard]] Texts seeds_like(const Piece& piece) const {
     constexpr std::size_t most_seeds = 150;
@@ -208,15 +222,7 @@ class Vocabulary {
             is_compound_number(other.text) || is_keyword(other.text)) {
           continue;
         }
-        std::string form;
-        for (const char c : other.text) {
-          const char like = is_digit(c) && c != '0'             ? '1'
-                            : !piece.is_number() && is_lower(c) ? 'a'
-                            : !piece.is_number() && is_upper(c) ? 'A'
-                                                                : c;
-          form.append(form.ends_with(std::string(2, like)) ? 0 : 1, like);
-        }
-        if (seeds.size() < most_seeds && forms.insert(form).second) {
+        if (seeds.size() < most_seeds && forms.insert(form_of(other)).second) {
           seeds.emplace_back(other.text);
         }
       }
@@ -274,57 +280,83 @@ class Vocabulary {
     return true;
   }
 
-  /// Tries the keywords that look like tokens of the class, and its commonest words, at some of its
-  /// places. The first may prove not to be reserved, and the second to be, as `nil` is.
-  void find_reserved_words(std::size_t id) {
+  /// Places of the class's tokens, with the commonest pairs of neighbours.
+  std::vector<Site> sites_of(std::size_t id) {
     constexpr std::size_t most_sites = 6;
-    constexpr std::size_t most_words = 24;
-    std::vector<Site> sites;
-    std::map<std::string, std::size_t> places;
-    std::map<std::string_view, std::size_t> counts;
+    std::map<std::string, std::size_t> counts;
     std::vector<std::pair<std::string, Site>> firsts;
-    for (const CutExample& example : *examples_) {
-      for (std::size_t i = 0; i < example.pieces.size(); ++i) {
-        const Piece& piece = example.pieces[i];
-        if (is_free(example, i) && class_of(piece.text) == id) {
-          counts[piece.text] +=
-              piece.text.size() > 1 && std::ranges::all_of(piece.text, is_letter) ? 1 : 0;
-          const std::string_view next =
-              i + 1 < example.pieces.size() ? example.pieces[i + 1].text : "";
-          // A place after a keyword or before a sign is often one that takes only names.
-          std::string place = std::string(text_before(example, i)) + ' ' + std::string(next);
-          if (places[place]++ == 0) {
-            firsts.emplace_back(std::move(place), Site::at(example.text, piece.begin, piece.end()));
-          }
-        }
+    for_each_token(id, [&](const CutExample& example, std::size_t i) {
+      const std::string_view next = i + 1 < example.pieces.size() ? example.pieces[i + 1].text : "";
+      std::string neighbours = (std::string(text_before(example, i)) + ' ').append(next);
+      if (counts[neighbours]++ == 0) {
+        firsts.emplace_back(std::move(neighbours), Site::at(example.text, example.pieces[i].begin,
+                                                            example.pieces[i].end()));
       }
-    }
+    });
     std::ranges::stable_sort(firsts, std::greater<>(),
-                             [&](const auto& one) { return places[one.first]; });
-    for (const auto& [place, site] : firsts) {
+                             [&](const auto& one) { return counts[one.first]; });
+    std::vector<Site> sites;
+    for (const auto& [neighbours, site] : firsts) {
       if (sites.size() < most_sites && !classes_[id].samples.empty() &&
           teacher_->ask(site.with(classes_[id].samples[0]))) {
         sites.push_back(site);
       }
     }
-    // A word that the example has already may be refused only for coming twice.
-    const auto refusal = [&](std::string_view word, bool if_new) {
+    return sites;
+  }
+
+  /// Those of nothing but letters that occur more than twice, commonest first.
+  [[nodiscard]] std::vector<std::string_view> common_words(std::size_t id) const {
+    constexpr std::size_t most_words = 24;
+    std::map<std::string_view, std::size_t> counts;
+    std::vector<std::string_view> common;
+    for_each_token(id, [&](const CutExample& example, std::size_t i) {
+      const std::string_view word = example.pieces[i].text;
+      if (word.size() > 1 && std::ranges::all_of(word, is_letter) && ++counts[word] == 3) {
+        common.push_back(word);
+      }
+    });
+    std::ranges::sort(common, {},
+                      [&](std::string_view word) { return std::pair(~counts[word], word); });
+    common.resize(std::min(common.size(), most_words));
+    return common;
+  }
+
+  void for_each_token(std::size_t id,
+                      const std::function<void(const CutExample&, std::size_t)>& visit) const {
+    for (const CutExample& example : *examples_) {
+      for (std::size_t i = 0; i < example.pieces.size(); ++i) {
+        if (is_free(example, i) && class_of(example.pieces[i].text) == id) {
+          visit(example, i);
+        }
+      }
+    }
+  }
+
+  /// Tries the keywords that look like tokens of the class, and its commonest words, at some of its
+  /// places. The first may prove not to be reserved, and the second to be, as `nil` is.
+  void find_reserved_words(std::size_t id) {
+    std::vector<Site> sites = sites_of(id);
+    // A word that the example has already may be refused only for coming twice. The site that
+    // refuses moves to the front.
+    const auto is_refused = [&](std::string_view word, bool if_new) {
       const auto site = std::ranges::find_if(sites, [&](const Site& one) {
-        return !(if_new && one.example.find(word) != std::string_view::npos) &&
+        return (!if_new || one.example.find(word) == std::string_view::npos) &&
                !teacher_->ask(one.with(word));
       });
-      return site != sites.end() && (std::rotate(sites.begin(), site, site + 1), true);
+      if (site == sites.end()) {
+        return false;
+      }
+      std::ranges::rotate(sites.begin(), site, site + 1);
+      return true;
     };
     for (auto& [key, keyword] : keywords_) {
-      if (class_of(keyword.name) == id && !sites.empty() && !refusal(keyword.name, false)) {
+      if (class_of(keyword.name) == id && !sites.empty() && !is_refused(keyword.name, false)) {
         keyword.of_class = static_cast<Symbol>(id);
       }
     }
-    std::vector<std::pair<std::string_view, std::size_t>> common(counts.begin(), counts.end());
-    std::ranges::stable_sort(common, std::greater<>(), [](const auto& one) { return one.second; });
-    common.resize(std::min(common.size(), most_words));
-    for (const auto& [word, count] : common) {
-      if (count > 2 && !is_keyword(word) && refusal(word, true)) {
+    for (const std::string_view word : common_words(id)) {
+      if (!is_keyword(word) && is_refused(word, true)) {
         add_keyword(word, !teacher_->ask(sites[0].with(other_case(word))));
       }
     }

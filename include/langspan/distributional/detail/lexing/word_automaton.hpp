@@ -25,7 +25,7 @@ class WordAutomatonLearner {
                        Texts suffixes)
       : judge_(std::move(judge)), suffixes_(std::move(suffixes)), groups_(1) {
     // A group's first letter stands for it, and few keywords have a q.
-    for (const std::size_t letter : {'q', 'Q', '1'}) {
+    for (const unsigned char letter : std::string_view("qQ1")) {
       groups_[0].insert(groups_[0].end(), letters[letter] ? 1 : 0, letter);
     }
     for (std::size_t letter = 0; letter < letters.size(); ++letter) {
@@ -41,7 +41,7 @@ class WordAutomatonLearner {
       }
     }
     // A few letters that stand out, such as those of an exponent, are cheap to compare further.
-    
+
     for (const std::string& after : suffixes_) {
       for (std::size_t group = groups_.size(); group-- > 0;) {
         if (groups_[group].size() <= few) {
@@ -98,7 +98,8 @@ class WordAutomatonLearner {
   void add_suffixes_after(const std::string& prefix) {
     for (const std::vector<std::size_t>& group : groups_) {
       const std::string suffix = TokenAutomaton::text_of(group[0]) + suffixes_.back();
-      if (group.size() <= few && is_member(prefix + suffix) && std::ranges::count(suffixes_, suffix) == 0) {
+      if (group.size() <= few && is_member(prefix + suffix) &&
+          std::ranges::count(suffixes_, suffix) == 0) {
         suffixes_.insert(suffixes_.end() - 1, suffix);
       }
     }

@@ -129,9 +129,12 @@ class GapFinder {
   /// have a token, and stand between tokens. If they lead the pattern, only signs follow.
   [[nodiscard]] bool may_be_phrase(PatternId id, std::size_t at, std::size_t until) const {
     const std::span<const Part> body = work_->table.pattern(id).body;
-    const auto is_sign = [&](const Part& part) { return !part.is_slot() && work_->hints[part.tokens[0]].is_sign; };
-    const bool bounded = at == 0 ? until < body.size() && std::ranges::all_of(body.subspan(until), is_sign)
-                                 : !body[at - 1].is_slot() && (until == body.size() || !body[until].is_slot());
+    const auto is_sign = [&](const Part& part) {
+      return !part.is_slot() && work_->hints[part.tokens[0]].is_sign;
+    };
+    const bool bounded =
+        at == 0 ? until < body.size() && std::ranges::all_of(body.subspan(until), is_sign)
+                : !body[at - 1].is_slot() && (until == body.size() || !body[until].is_slot());
     return bounded && !std::ranges::all_of(body.subspan(at, until - at), &Part::is_slot) &&
            work_->is_balanced(work_->table.instance(id, at, until));
   }

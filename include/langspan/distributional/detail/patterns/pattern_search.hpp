@@ -47,7 +47,7 @@ class PatternSearch {
       fill_table();
       examiner_.test_cells(2);
       explore();
- revisit_members();
+      revisit_members();
       count_uses();
       fill_table();
     });
@@ -57,8 +57,8 @@ class PatternSearch {
     });
     teacher.within_share(0.9, [&] { cover_examples(); });
     count_uses();
-  keep_partly_right();
- examiner_.freeze_language();
+    keep_partly_right();
+    examiner_.freeze_language();
     teacher.within_share(0.94, [&] { examiner_.test_cells(3); });
     const bool settled = examiner_.test_sentences(sentence_size(), teacher.size() / 4);
     if (!stopped.empty()) {
@@ -85,7 +85,8 @@ class PatternSearch {
   using Guesser = std::function<std::optional<Word>()>;
 
   [[nodiscard]] std::size_t sentence_size() const {
-    return std::clamp<std::size_t>(examples_.empty() ? 0 : examples_[examples_.size() * 3 / 4].size(), 20, 300);
+    return std::clamp<std::size_t>(
+        examples_.empty() ? 0 : examples_[examples_.size() * 3 / 4].size(), 20, 300);
   }
 
   /// Returns whether the word is derived.
@@ -204,7 +205,8 @@ class PatternSearch {
     const Teacher& teacher = *work_.teacher;
     std::vector<Word> missed;
     for (std::size_t i = 0; i < teacher.size(); ++i) {
-      if (teacher.answer(i) && teacher.word(i).size() <= short_member && !derives(teacher.word(i))) {
+      if (teacher.answer(i) && teacher.word(i).size() <= short_member &&
+          !derives(teacher.word(i))) {
         missed.emplace_back(teacher.word(i).begin(), teacher.word(i).end());
       }
     }
@@ -220,7 +222,8 @@ class PatternSearch {
     for (SlotId slot = 0; slot < table().slot_count(); ++slot) {
       for (PatternId id = 0; id < table().pattern_count(); ++id) {
         const Edge edge{slot, id};
-        if (table().cell(edge).fit == Fit::refuted && table().is_possible(edge) && !derives(table().test_of(edge))) {
+        if (table().cell(edge).fit == Fit::refuted && table().is_possible(edge) &&
+            !derives(table().test_of(edge))) {
           work_.table.set(edge, Fit::conditional);
         }
       }

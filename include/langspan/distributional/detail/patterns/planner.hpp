@@ -91,7 +91,8 @@ class Planner {
   void propose(const Gap& gap) {
     const std::size_t length = gap.end - gap.begin;
     if ((gap.place == Gap::Place::token && !may_become_slot(gap)) ||
-        (length == 0 && gap.place != Gap::Place::parts && !table_->may_vanish(gap.pattern, gap.at))) {
+        (length == 0 && gap.place != Gap::Place::parts &&
+         !table_->may_vanish(gap.pattern, gap.at))) {
       return;
     }
     for (const PatternId id : members_of((*spans_)(gap.begin, gap.end))) {

@@ -19,7 +19,9 @@ class TableRules {
  public:
   /// The probabilities are weights, which do not yet sum to 1.
   TableRules(const PatternTable& table, const Alphabet& tokens)
-      : table_(&table), set_of_(table.slot_count(), none), rules_{.alphabet = tokens, .weighted = true} {
+      : table_(&table),
+        set_of_(table.slot_count(), none),
+        rules_{.alphabet = tokens, .weighted = true} {
     collect_rows();
     collect_groups();
     divide_sets();
