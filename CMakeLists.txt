@@ -7,14 +7,15 @@ option(LANGSPAN_IO "Provide langspan::io, which needs the file-format libraries"
 option(LANGSPAN_BENCHMARKS "Build the benchmarks, which need their peers" OFF)
 option(LANGSPAN_MPI "Build langspan-mpi" OFF)
 option(LANGSPAN_PYTHON "Build the Python package" OFF)
-option(LANGSPAN_UNITY "Compile each target as one unit: quicker from scratch, slower after an edit"
-       ON)
+option(LANGSPAN_UNITY "Compile in a few large units: quicker from scratch, slower after an edit" ON)
 option(LANGSPAN_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
   endif()
+  # The hot loops are written with vectors, so -O3 adds compile time and little speed.
+  string(REPLACE -O3 "-O2 -ftree-vectorize" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
   set(CMAKE_CXX_EXTENSIONS OFF)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

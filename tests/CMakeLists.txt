@@ -58,13 +58,9 @@ target_compile_options(doc_snippets PRIVATE -O0 -Wno-unused -Wno-shadow)
 target_link_libraries(doc_snippets PRIVATE langspan::compiled)
 add_test(NAME docs COMMAND Python3::Interpreter ${snippets} run $<TARGET_FILE_DIR:langspan>)
 
-# Built by scripts/fuzz, with clang. It runs for seconds in CI, so optimising would not pay.
+# Built by scripts/fuzz, with clang and with flags that instrument the library too. It runs for
+# seconds in CI, so optimising would not pay.
 add_executable(fuzz EXCLUDE_FROM_ALL fuzz/fuzz.cpp)
 target_include_directories(fuzz PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(fuzz PRIVATE _GLIBCXX_ASSERTIONS)
 target_link_libraries(fuzz PRIVATE langspan::compiled)
-if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
-  set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
-  target_compile_options(fuzz PRIVATE ${sanitizers} -gline-tables-only)
-  target_link_options(fuzz PRIVATE ${sanitizers})
-endif()
+target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
