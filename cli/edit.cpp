@@ -58,8 +58,10 @@ int run_edit(const Arguments& arguments) {
   const Model before = readable(saved.model, saved.names);
   ConstraintModel model = drop(rules_in(saved.model, path), arguments.list("--drop"));
   if (arguments.has("--allow")) {
-    const Input input =
-        open_input(arguments.list("--allow"), read_input_options(arguments), saved.input);
+    if (saved.input.log) {
+      saved.input.log->growing = true;  // a new kind of line gets a template
+    }
+    const Input input = open_input(arguments.list("--allow"), read_input_options(arguments), saved.input);
     model = allow(model, *input.strings);
     saved.input = input.settings;
   }

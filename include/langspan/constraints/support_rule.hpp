@@ -35,7 +35,7 @@ class SupportRule final : public Rule {
       Record::require(map->has_feature(key) && starts_with(key, set.scope),
                       "has a feature that its map lacks");
     }
-    Record::require(!set.features.empty(), "lists no feature");
+    Record::require(!set.features.empty() || record["map"].has("name"), "lists no feature");
     return std::make_shared<SupportRule>(map, std::move(set));
   }
 

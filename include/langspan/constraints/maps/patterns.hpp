@@ -102,19 +102,18 @@ class Patterns final : public ValueMap {
     return symbols.size() == 1 ? text : '(' + text + ')';
   }
 
-  /// A bound on one or two features that are 0 or 1 forbids one combination of their values.
+  /// A bound on features that are 0 or 1 forbids one combination of their values.
   [[nodiscard]] std::string as_clause(const Condition& condition, const Names& names) const {
     const std::vector<Term>& terms = condition.terms;
     const auto indicator = [](const Term& t) {
       return t.feature[0] > 0 && t.weight * t.weight == 1;
     };
     const auto positives = std::ranges::count(terms, 1, &Term::weight);
-    if (condition.test != Test::at_most || terms.empty() || terms.size() > 2 ||
+    if (condition.test != Test::at_most || terms.empty() ||
         !std::ranges::all_of(terms, indicator) || condition.constant != positives - 1) {
       return "";
     }
     const Word& first = terms.front().feature;
-    const Word& second = terms.back().feature;
     if (terms.size() == 1 && positives == 1) {
       return spell(first, names) + (first[0] == 1
                                         ? " never occurs"
@@ -123,13 +122,16 @@ class Patterns final : public ValueMap {
     if (terms.size() == 1) {
       return first[0] == 1 ? spell(first, names) + " always occurs" : label(first, names);
     }
-    if (positives == 1) {
-      const bool forward = terms[0].weight == 1;
-      return "if " + label(forward ? first : second, names) + ", then " +
-             label(forward ? second : first, names);
+    std::array<std::string, 2> sides;
+    for (const auto& [feature, weight] : terms) {
+      std::string& side = sides[weight == 1 ? 0 : 1];
+      side += side.empty() ? "" : (weight == 1 ? " and " : " or ");
+      side += label(feature, names);
     }
-    return positives == 0 ? label(first, names) + ", or " + label(second, names)
-                          : "never both: " + label(first, names) + ", and " + label(second, names);
+    if (sides[0].empty() || sides[1].empty()) {
+      return sides[0].empty() ? sides[1] : "never at once: " + sides[0];
+    }
+    return "if " + sides[0] + ", then " + sides[1];
   }
 
   static std::string remainder(const Condition& condition) {

@@ -43,14 +43,27 @@ class Bigrams {
   /// −log₂ P, smoothed by Witten and Bell's method.
   [[nodiscard]] double bits(const Text& text) const {
     double sum = 0;
+    for_each_pair(text, [&](Symbol first, Symbol second) { sum -= std::log2(chance(first, second)); });
+    return sum;
+  }
+
+  /// The bits that the text takes beyond those for how rare its symbols are. They are negative if
+  /// its neighbours suit each other.
+  [[nodiscard]] double discord(const Text& text) const {
+    double sum = 0;
     for_each_pair(text, [&](Symbol first, Symbol second) {
-      const std::uint32_t id = pairs_.find(std::array{first, second});
-      const double seen = id < size() ? static_cast<double>(counts_[id]) : 0;
-      const double alone =
-          (totals(second).as_second + 1) / (all_ + static_cast<double>(totals_.size()) + 1);
-      const double kinds = std::max(totals(first).kinds, 1.0);
-      sum -= std::log2((seen + kinds * alone) / (totals(first).as_first + kinds));
+      sum += second == no_symbol ? 0 : std::log2(chance(second) / chance(first, second));
     });
+    return sum;
+  }
+
+  /// The bits that a symbol tells about the next, on average.
+  [[nodiscard]] double mutual_information() const {
+    double sum = 0;
+    for (std::size_t i = 0; i < size(); ++i) {
+      sum += static_cast<double>(counts_[i]) / std::max(all_, 1.0) *
+             std::log2(chance(pair(i)[0], pair(i)[1]) / chance(pair(i)[1]));
+    }
     return sum;
   }
 
@@ -66,6 +79,17 @@ class Bigrams {
 
   [[nodiscard]] Totals totals(Symbol symbol) const {
     return slot(symbol) < totals_.size() ? totals_[slot(symbol)] : Totals{};
+  }
+
+  [[nodiscard]] double chance(Symbol symbol) const {
+    return (totals(symbol).as_second + 1) / (all_ + static_cast<double>(totals_.size()) + 1);
+  }
+
+  [[nodiscard]] double chance(Symbol first, Symbol second) const {
+    const std::uint32_t id = pairs_.find(std::array{first, second});
+    const double seen = id < size() ? static_cast<double>(counts_[id]) : 0;
+    const double kinds = std::max(totals(first).kinds, 1.0);
+    return (seen + kinds * chance(second)) / (totals(first).as_first + kinds);
   }
 
   template <std::invocable<Symbol, Symbol> Visit>

@@ -24,6 +24,14 @@
 
 namespace langspan::selection {
 
+enum class Effort : std::uint8_t {
+  plain,
+  /// Its rules take some effort to read.
+  intricate,
+  /// They take time to find too, and are left out where only a first impression is needed.
+  slow
+};
+
 /// A map and a hull, with the views to try them on.
 struct Candidate {
   std::string name;
@@ -31,13 +39,13 @@ struct Candidate {
   /// The most symbols that it can afford; a symbol counts once for each part that has it.
   std::size_t most_symbols;
   std::function<Proposals(const SharedTraining&)> propose;
-  /// Left out where only a first impression is needed.
-  bool slow = false;
+  Effort effort = Effort::plain;
 };
 
 /// In order of preference: a constraint is dropped if those before it catch all that it does.
 inline std::vector<Candidate> built_in_candidates() {
   using enum ViewKind;
+  using enum Effort;
   using T = const SharedTraining&;
   constexpr std::size_t any = SIZE_MAX;
   const auto factors = [](std::size_t k) { return [k](T t) { return propose_factors(t, k); }; };
@@ -71,20 +79,20 @@ inline std::vector<Candidate> built_in_candidates() {
        {given_classes, whole, segments, tier, found_classes, own},
        any,
        factors(2)},
-      {"first and last symbols", {whole, own}, 1024, propose_ends},
-      {"bounds on sums of counts", {whole, segments, own}, 128, propose_sums},
-      {"stacks and queues", {whole, segments, own}, 256, propose_stores},
-      {"equations between counts in equal parts", {equal_parts}, 128, propose_count_equations},
-      {"blockers", {whole, own}, 63, within(63, [](T t) { return BlockerFinder(t).run(); })},
-      {"an automaton", {whole, brackets, found_classes, own}, 512, propose_merged_automaton, true},
+      {"first and last symbols", {whole, own}, 1024, propose_ends, intricate},
+      {"bounds on sums of counts", {whole, segments, own}, 128, propose_sums, intricate},
+      {"stacks and queues", {whole, segments, own}, 256, propose_stores, intricate},
+      {"equations between counts in equal parts", {equal_parts}, 128, propose_count_equations, intricate},
+      {"blockers", {whole, own}, 63, within(63, [](T t) { return BlockerFinder(t).run(); }), intricate},
+      {"an automaton", {whole, brackets, found_classes, own}, 512, propose_merged_automaton, slow},
       {"three symbols in a row",
        {given_classes, whole, segments, tier, found_classes, own},
        128,
-       factors(3)},
-      {"four symbols in a row", {whole, tier, own}, 16, factors(4), true},
-      {"five symbols in a row", {whole, tier, own}, 7, factors(5), true},
-      {"six symbols in a row", {whole, tier, own}, 5, factors(6), true},
-      {"remainders", {whole, own}, 16, propose_arithmetic},
+       factors(3), intricate},
+      {"four symbols in a row", {whole, tier, own}, 16, factors(4), slow},
+      {"five symbols in a row", {whole, tier, own}, 7, factors(5), slow},
+      {"six symbols in a row", {whole, tier, own}, 5, factors(6), slow},
+      {"remainders", {whole, own}, 16, propose_arithmetic, intricate},
       {"places from the start",
        {whole, tier, own},
        128,
@@ -110,7 +118,7 @@ inline std::vector<Candidate> built_in_candidates() {
        10,
        [](T t) { return propose_pair_equations(t, false); },
        true},
-      {"patterns and their counts", {whole, tier, own}, 64, propose_clauses, true},
+      {"patterns and their counts", {whole, tier, own}, 64, propose_clauses, slow},
   };
 }
 
@@ -177,14 +185,18 @@ inline std::vector<KindOfView> further_views(const Training& whole, const LearnO
   if (whole.symbols <= NeighbourCounts::most_symbols) {
     const NeighbourCounts near(whole);
     tiers = alternating_tiers(whole, near);
-    for (const Word& tier : tiers.empty() ? searched_tiers(whole, near) : tiers) {
+    std::vector<Word> searched = searched_tiers(whole);
+    std::erase_if(searched, [&](const Word& tier) { return std::ranges::count(tiers, tier) > 0; });
+    searched.insert(searched.begin(), tiers.begin(), tiers.end());
+    for (const Word& tier : searched) {
       views.push_back({ClassView::tier(tier), ViewKind::tier});
     }
     if (auto classes = classes_by_context(whole, near); !classes.empty()) {
       views.push_back({std::make_shared<ClassView>(std::move(classes)), ViewKind::found_classes});
     }
   }
-  tiers.push_back(whole.used);
+  tiers.emplace_back(whole.symbols);
+  std::iota(tiers.back().begin(), tiers.back().end(), 0);
   for (const Classification& given : options.classes) {
     for (const Word& tier : tiers) {
       add_given_classes(given, whole, tier, views);
@@ -208,9 +220,9 @@ LANGSPAN_INLINE AllProposals propose(const Draws& examples, const Alphabet& alph
     for (const ViewKind kind : candidate.views) {
       for (const SharedTraining& training : trainings) {
         if (training.kind == kind && training.size() > 0 &&
-            training.used.size() <= candidate.most_symbols && !(quick && candidate.slow)) {
+            training.used.size() <= candidate.most_symbols && !(quick && candidate.effort == Effort::slow)) {
           jobs.emplace_back(&candidate, &training);
-          found.all.push_back({training.view});
+          found.all.push_back({.view = training.view, .plain = candidate.effort == Effort::plain});
         }
       }
     }

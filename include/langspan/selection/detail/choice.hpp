@@ -7,23 +7,19 @@
 #include <optional>
 #include <vector>
 
+#include <langspan/selection/detail/policy.hpp>
 #include <langspan/selection/detail/proposals.hpp>
 #include <langspan/selection/detail/pruning.hpp>
 
 namespace langspan::selection {
 
-inline double P(const char* name, double value) {
-  const char* s = std::getenv(name);
-  return s ? std::atof(s) : value;
-}
-
-/// How many examples the constraints may reject if they are left out. One odd example would silence
-/// every candidate if a small sample could afford none.
+/// How many examples the constraints may reject if they are left out. A small sample is allowed a
+/// few, or one odd example would silence every candidate.
 inline std::size_t left_out_budget(double false_reject, std::uint64_t examples) {
   const auto share = static_cast<std::size_t>(false_reject * static_cast<double>(examples));
-  return false_reject > 0 ? std::max<std::size_t>(
-                                share, std::min<std::size_t>(P("B", 6), examples / P("BD", 25)))
-                          : 0;
+  const auto allowance = std::min<std::size_t>({policy::small_sample_allowance, examples / policy::examples_per_allowance,
+                                                policy::allowance_fades_at / (examples + 1)});
+  return false_reject > 0 ? std::max(share, allowance) : 0;
 }
 
 /// Takes every certain proposal. Then, within the budget, it takes the one that catches most
@@ -46,27 +42,36 @@ class Chooser {
         }
       }
     }
-    const Checker certain(taken(), alphabet.size());
+    certain_ = taken();
+    const Checker checker(certain_, alphabet.size());
     const auto passes = for_each_word(
-        corrupted, alphabet, [&](const Text& text) { return certain.accepts(text) ? 1 : 0; });
+        corrupted, alphabet, [&](const Text& text) { return checker.accepts(text) ? 1 : 0; });
+    const std::size_t shortest = std::ranges::min(examples.strings, {}, &WordView::size).size();
     Corpus survivors;
     for (std::size_t i = 0; i < corrupted.size(); ++i) {
-      if (passes[i] == 1) {
+      // A much shorter one may be a member that only the lengths of the sample speak against.
+      if (passes[i] == 1 && corrupted[i].size() + 1 >= shortest) {
         survivors.add(corrupted[i]);
       }
     }
     caught_.resize(survivors.size());
+    surely_caught_ = static_cast<double>(std::ranges::count(passes, 0));
     parallel_for(options_.size(), [&](std::size_t i) {
-      const Checker checker(all[options_[i].candidate].constraints(options_[i].level),
+      const Checker own(all[options_[i].candidate].constraints(options_[i].level),
                             alphabet.size());
-      options_[i].catches = rejected_by(checker, alphabet, survivors);
+      options_[i].catches = rejected_by(own, alphabet, survivors);
     });
   }
 
+  [[nodiscard]] const Constraints& certain() const { return certain_; }
+
   /// In order of preference.
-  Constraints choose(std::size_t budget) && {
-    while (const Option* const best = best_option(budget)) {
-      if (std::getenv("TRACE")) {
+  Constraints choose(std::size_t budget, double false_reject) {
+    // A user who will bear more false rejections asks less of each, and plain rules come first.
+    const double strictness = std::min(1.0, LearnOptions{}.false_reject / std::max(false_reject, 1e-9));
+    worth_ = policy::worth * strictness * strictness;
+    for (const bool plain_only : {strictness < 1, false}) {
+    while (const Option* const best = best_option(budget, plain_only)) {
         std::fprintf(
             stderr, "take %zu.%zu cost %zu gain %ld of %.0f, %zu rules\n", best->candidate,
             best->level, cost(*best),
@@ -81,6 +86,7 @@ class Chooser {
       for (const std::size_t word : best->catches) {
         caught_[word] = true;
       }
+    }
     }
     return taken();
   }
@@ -103,22 +109,21 @@ class Chooser {
 
   /// Some corrupted examples are members, so a constraint that holds by accident catches about as
   /// large a share of them as it would reject of new examples. One worth having catches many times
-  /// more. In a small sample no share could be that large, and a fixed one must do.
-  [[nodiscard]] const Option* best_option(std::size_t budget) const {
-    static const double worth = P("W", 16);
-    static const double least_worth = P("LW", 4);
-    const double known = corrupted_ - static_cast<double>(std::ranges::count(caught_, false));
-    static const double enough = P("E", 0.01);
+  /// more, and a good part of all that are caught. In a small sample no share could be that large,
+  /// and a fixed one must do.
+  [[nodiscard]] const Option* best_option(std::size_t budget, bool plain_only) const {
+    const double least_worth = std::min(worth_, policy::least_worth);
+    const double known = surely_caught_ + static_cast<double>(std::ranges::count(caught_, true));
     const Option* best = nullptr;
-    double best_yield = std::min(least_worth / examples_, enough);
+    double best_yield = std::min(least_worth / examples_, policy::enough_gain);
     for (const Option& option : options_) {
       const auto gain =
           std::ranges::count_if(option.catches, [&](std::size_t i) { return !caught_[i]; });
       const double yield = static_cast<double>(gain) / corrupted_ /
                            (static_cast<double>(cost(option)) + proposal(option).doubt);
       const bool matters = yield * corrupted_ / (known + static_cast<double>(gain)) >
-                           std::min(worth / examples_, enough);
-      if (levels_[option.candidate] < option.level && cost(option) <= budget && matters &&
+                           std::min(worth_ / examples_, policy::enough_gain);
+      if (levels_[option.candidate] < option.level && cost(option) <= budget && (!plain_only || (*all_)[option.candidate].plain) && matters &&
           yield > best_yield) {
         best = &option;
         best_yield = yield;
@@ -139,11 +144,14 @@ class Chooser {
 
   const std::vector<ProposalsOnView>* all_;
   std::vector<std::optional<std::size_t>> levels_;
+  Constraints certain_;
   std::vector<Option> options_;
   std::vector<bool> left_out_;
   std::vector<bool> caught_;
   double examples_;
   double corrupted_;
+  double surely_caught_ = 0;
+  double worth_ = 0;
 };
 
 }  // namespace langspan::selection

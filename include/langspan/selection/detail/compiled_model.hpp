@@ -21,6 +21,9 @@ class CompiledModel {
       : parts_(std::move(parts)),
         checker_(parts_.constraints(), parts_.modes, parts_.alphabet.size()),
         hash_(parts_.alphabet) {
+    for (const Bigrams& bigrams : parts_.bigrams) {
+      information_.push_back(bigrams.view() ? bigrams.mutual_information() : 0);
+    }
     std::ranges::sort(parts_.exceptions, {}, &Exception::hash);
     for (auto& [constraint, support, id] : parts_.rules) {
       id = id.empty() ? id_of(constraint, parts_.alphabet) : id;
@@ -49,6 +52,19 @@ class CompiledModel {
   [[nodiscard]] bool is_exception(WordView word) const {
     return !parts_.exceptions.empty() &&
            std::ranges::binary_search(parts_.exceptions, hash_(word), {}, &Exception::hash);
+  }
+
+  /// How unlikely the text is, in bits. A tier adds its discord, the more so the more it tells. A
+  /// long text counts as if it were short, since it is no stranger for having more ordinary steps.
+  [[nodiscard]] double unlikeliness(const Text& text) const {
+    constexpr double tier_weight = 6;
+    constexpr double short_length = 16;
+    double bits = 0;
+    for (std::size_t k = 0; k < parts_.bigrams.size(); ++k) {
+      const Bigrams& bigrams = parts_.bigrams[k];
+      bits += bigrams.view() ? tier_weight * information_[k] * bigrams.discord(text) : bigrams.bits(text);
+    }
+    return bits * short_length / std::max(short_length, static_cast<double>(text.size()));
   }
 
   /// How the word breaks these rules. The most preferred comes first; but if that has a place, the
@@ -151,6 +167,8 @@ class CompiledModel {
   ModelParts parts_;
   ModeChecker checker_;
   NameHasher hash_;
+  /// For each of the bigrams on a tier.
+  std::vector<double> information_;
   std::vector<RuleSummary> summaries_;
   std::vector<std::string> sentences_;
 };

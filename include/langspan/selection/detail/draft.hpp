@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <langspan/selection/detail/outliers.hpp>
+#include <langspan/selection/detail/widening.hpp>
 
 namespace langspan::selection {
 
@@ -51,8 +52,8 @@ struct Draft {
 class OddExamples {
  public:
   OddExamples(const Alphabet& alphabet, const Corpus& corrupted, std::uint64_t examples,
-              std::uint64_t budget)
-      : alphabet_(&alphabet), corrupted_(&corrupted), examples_(examples), budget_(budget) {}
+              std::uint64_t budget, bool is_noise)
+      : alphabet_(&alphabet), corrupted_(&corrupted), examples_(examples), budget_(budget), is_noise_(is_noise) {}
 
   [[nodiscard]] const Draws& apart() const { return apart_; }
   [[nodiscard]] bool holds(WordView word) const { return known_.find(word) < known_.size(); }
@@ -73,16 +74,16 @@ class OddExamples {
     const std::vector<double> yields = room() > 0 && rejected.size() > 0
                                            ? yields_of(draft, checker, rejected)
                                            : std::vector<double>(rejected.size());
+    const double worth = is_noise_ ? policy::least_worth : std::min(policy::exception_worth, policy::exception_gain * static_cast<double>(examples_));
     Corpus widening;
     for (const std::size_t i :
          order_by(rejected.size(), [&](std::size_t k) { return -yields[k]; })) {
       const std::uint64_t draws = rejected.counts[i];
-      if (std::getenv("TRACE")) {
         std::fprintf(stderr, "odd %lu yield %.1f %s\n", draws, yields[i],
                      alphabet_->spell(rejected.strings[i]).substr(0, 150).c_str());
       }
       const bool worth_it =
-          yields[i] > P("X", 30) && draws <= room() && !OutlierFinder::is_common(draws, budget_);
+          yields[i] > worth && draws <= room() && !OutlierFinder::is_common(draws, budget_);
       if (worth_it || holds(rejected.strings[i])) {
         apart_.add(rejected.strings[i], draws);
         known_.intern(rejected.strings[i]);
@@ -101,40 +102,35 @@ class OddExamples {
   }
 
   /// For each example, the share of corrupted ones that its rules would miss once widened, over its
-  /// own share of the examples.
+  /// own share of the examples. Those that only a combination of equations still catches count for
+  /// a little, since such a rule is harder to believe.
   [[nodiscard]] std::vector<double> yields_of(const Draft& draft, const ModeChecker& checker,
                                               const Draws& rejected) const {
-    const std::size_t most_tried = std::clamp<std::size_t>(20'000 / rejected.size(), 4, 200);
-    const auto broken = for_each_word(*corrupted_, *alphabet_, [&](const Text& text) {
-      const std::vector<std::size_t> all = checker.broken(text);
-      return all.empty() ? Checker::none : all[0];
-    });
-    std::vector<std::vector<std::size_t>> catches(draft.constraints.size());
-    for (std::size_t i = 0; i < broken.size(); ++i) {
-      if (broken[i] != Checker::none) {
-        catches[broken[i]].push_back(i);
-      }
-    }
+    constexpr double partly = 0.125;
+    const std::size_t most_tried = std::clamp<std::size_t>(10'000 / rejected.size(), 4, 200);
+    const auto catches = first_catches(checker, draft.constraints.size());
     std::vector<double> yields = for_each_word(rejected.strings, *alphabet_, [&](const Text& text) {
-      double missed = 0;
-      for (const std::size_t index : checker.broken(text)) {
+      const std::vector<std::size_t> broken = checker.broken(text);
+      std::vector<Constraints> together;
+      for (const std::size_t index : broken) {
+        together.push_back({draft.constraints[index]});
+      }
+      widen_lists(together, order_by(broken.size(), std::identity()), text);
+      double share = 0;
+      for (const std::size_t index : broken) {
         // Corruptions seldom bring in any one symbol, but a new symbol is the commonest anomaly.
-        missed +=
-            bans_a_symbol(draft.constraints[index])
-                ? static_cast<double>(corrupted_->size()) / static_cast<double>(alphabet_->size())
-                : 0;
+        share += bans_a_symbol(draft.constraints[index]) ? 1 : 0;
+        const Constraints alone = draft.constraints[index].widened(text);
         const std::size_t tried = std::min(most_tried, catches[index].size());
-        const Constraints wider =
-            tried > 0 ? draft.constraints[index].widened(text) : Constraints{};
         for (std::size_t k = 0; k < tried; ++k) {
-          const Text other((*corrupted_)[catches[index][k]], *alphabet_);
-          const bool passes =
-              std::ranges::all_of(wider, [&](const Constraint& c) { return c.holds(other); });
-          missed +=
-              passes ? static_cast<double>(catches[index].size()) / static_cast<double>(tried) : 0;
+          const auto passes = [&, other = Text((*corrupted_)[catches[index][k]], *alphabet_)](const Constraints& list) {
+            return std::ranges::all_of(list, [&](const Constraint& c) { return c.holds(other); });
+          };
+          const double missed = !passes(alone) ? 0 : (std::ranges::all_of(together, passes) ? 1 : partly);
+          share += missed * static_cast<double>(catches[index].size()) / static_cast<double>(tried * corrupted_->size());
         }
       }
-      return missed / static_cast<double>(corrupted_->size());
+      return share;
     });
     for (std::size_t i = 0; i < yields.size(); ++i) {
       yields[i] *= static_cast<double>(examples_) / static_cast<double>(rejected.counts[i]);
@@ -142,10 +138,27 @@ class OddExamples {
     return yields;
   }
 
+  /// For each constraint, the corrupted examples that break it before any other.
+  [[nodiscard]] std::vector<std::vector<std::size_t>> first_catches(const ModeChecker& checker,
+                                                                    std::size_t constraints) const {
+    const auto broken = for_each_word(*corrupted_, *alphabet_, [&](const Text& text) {
+      const std::vector<std::size_t> all = checker.broken(text);
+      return all.empty() ? Checker::none : all[0];
+    });
+    std::vector<std::vector<std::size_t>> catches(constraints);
+    for (std::size_t i = 0; i < broken.size(); ++i) {
+      if (broken[i] != Checker::none) {
+        catches[broken[i]].push_back(i);
+      }
+    }
+    return catches;
+  }
+
   const Alphabet* alphabet_;
   const Corpus* corrupted_;
   std::uint64_t examples_;
   std::uint64_t budget_;
+  bool is_noise_;
   Draws apart_;
   Interner<Symbol> known_;
   std::uint64_t unlisted_ = 0;

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include <langspan/constraints/records.hpp>
-#include <langspan/selection/detail/pruning.hpp>
+#include <langspan/selection/detail/widening.hpp>
 #include <langspan/selection/learn_options.hpp>
 
 namespace langspan {
@@ -164,21 +164,17 @@ LANGSPAN_INLINE ConstraintModel allow_strings(const ConstraintModel& model, cons
   ModelParts parts = translated(model.parts(), alphabet, reader);
 
   const ConstraintModel before(parts);
-  const ModeChecker checker(parts.constraints(), parts.modes, alphabet.size());
-  std::vector<Constraints> successors;
-  for (const SupportedConstraint& rule : parts.rules) {
-    successors.push_back({rule.constraint});
-  }
+  Widening widening(parts.constraints(), parts.modes, alphabet.size());
   Draws allowed;
   for (const WordView word : words) {
     allowed.add(word, 1);
     if (!before.contains(word)) {
-      widen_successors(successors, checker, {word, alphabet});
+      widening.admit({word, alphabet});
     }
   }
   const RuleList old = std::exchange(parts.rules, {});
   for (std::size_t i = 0; i < old.size(); ++i) {
-    for (const Constraint& wider : successors[i]) {
+    for (const Constraint& wider : widening.successors()[i]) {
       parts.rules.push_back({wider, old[i].support});
     }
   }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -23,6 +24,9 @@ inline double chance_level(const Training& training, double named) {
 
 /// Rules that hold on every example, best first.
 struct Proposal {
+  /// That of a hull in which nothing was seen just once, so that the sample seems to have filled it.
+  static constexpr double least_doubt = 0.25;
+
   Rules rules{};
   /// The words that such rules would reject if they were left out of training.
   std::vector<std::size_t> left_out{};
@@ -38,10 +42,10 @@ using Proposals = std::vector<Proposal>;
 inline Proposals certainly(Rules rules) { return {{.rules = std::move(rules), .certain = true}}; }
 
 /// The same proposals, none of them beyond doubt.
-inline Proposals doubted(Proposals proposals, double doubt = 1) {
+inline Proposals doubted(Proposals proposals, std::optional<double> doubt = {}) {
   for (Proposal& proposal : proposals) {
     proposal.certain = false;
-    proposal.doubt = doubt;
+    proposal.doubt = doubt.value_or(proposal.doubt);
   }
   return proposals;
 }
@@ -87,6 +91,7 @@ struct Calibration {
         level = lower;
         all.push_back({.rules = above(level), .left_out = words});
         all.back().left_out.resize(k);
+        all.back().doubt = words.empty() && to_the_hull ? Proposal::least_doubt : 1;
       }
     }
     return all;
@@ -121,95 +126,6 @@ class Findings {
 
  private:
   std::vector<std::pair<double, RulePtr>> rules_;
-};
-
-/// Which outcomes (columns) occur in which contexts (rows), for banning those that do not.
-class BanTable {
- public:
-  /// For each row, its banned columns, and the sum of their evidence.
-  struct Bans {
-    Word columns;
-    double evidence = 0;
-  };
-
-  BanTable(std::size_t rows, std::size_t columns)
-      : columns_(columns), seen_(rows * columns), groups_(rows) {}
-
-  Tally& seen(std::size_t row, std::size_t column) { return seen_[row * columns_ + column]; }
-
-  /// Only rows of one group lend each other evidence.
-  void set_group(std::size_t row, std::size_t group) { groups_[row] = group; }
-
-  /// `expected` gives the draws that would have a cell by chance, or less than zero if it is not to
-  /// be banned.
-  Proposals propose(const Training& training,
-                    const std::function<double(std::size_t, std::size_t)>& expected,
-                    const std::function<Rules(const std::vector<Bans>&)>& make_rules) {
-    std::vector<float> evidence(seen_.size(), -1);
-    double eligible = 0;
-    for (std::size_t cell = 0; cell < seen_.size(); ++cell) {
-      const double own = expected(cell / columns_, cell % columns_);
-      evidence[cell] = seen_[cell].draws <= 1 ? static_cast<float>(own) : -1;
-      eligible += own >= 0 ? 1 : 0;
-    }
-    pool(evidence);
-    Calibration calibration{.chance = chance_level(eligible), .to_the_hull = true};
-    for (std::size_t cell = 0; cell < seen_.size(); ++cell) {
-      if (seen_[cell].draws == 1) {
-        calibration.near_misses.push_back({std::exchange(evidence[cell], -1), seen_[cell].last});
-      }
-    }
-    return calibration.propose(training, [&](double level) {
-      std::vector<Bans> bans(groups_.size());
-      for (std::size_t cell = 0; cell < seen_.size(); ++cell) {
-        if (evidence[cell] > level) {
-          bans[cell / columns_].columns.push_back(static_cast<Symbol>(cell % columns_));
-          bans[cell / columns_].evidence += evidence[cell];
-        }
-      }
-      return make_rules(bans);
-    });
-  }
-
- private:
-  /// A row or a column.
-  struct Line {
-    double unseen = 0;
-    double seen_once = 0;
-
-    /// A cell that was seen once is judged as if it had not been.
-    [[nodiscard]] double evidence(double own, bool once) const {
-      return once ? (unseen + own) / seen_once : unseen / (1 + seen_once);
-    }
-  };
-
-  /// Two rare symbols may never meet by chance. But if much is missing from both the row and the
-  /// column, and little there is seen just once, the cell draws on the evidence of them all.
-  void pool(std::vector<float>& evidence) const {
-    std::vector<Line> rows(groups_.size());
-    std::vector<Line> columns(groups_.empty() ? 0 : (std::ranges::max(groups_) + 1) * columns_);
-    const auto column_of = [&](std::size_t cell) {
-      return &columns[groups_[cell / columns_] * columns_ + cell % columns_];
-    };
-    for (std::size_t cell = 0; cell < seen_.size(); ++cell) {
-      for (Line* line : {&rows[cell / columns_], column_of(cell)}) {
-        line->seen_once += seen_[cell].draws == 1 ? 1 : 0;
-        line->unseen += seen_[cell].draws == 0 ? std::max(evidence[cell], 0.0F) : 0;
-      }
-    }
-    for (std::size_t cell = 0; cell < seen_.size(); ++cell) {
-      if (const double own = evidence[cell]; own >= 0) {
-        const bool once = seen_[cell].draws == 1;
-        evidence[cell] =
-            static_cast<float>(std::max(own, std::min(rows[cell / columns_].evidence(own, once),
-                                                      column_of(cell)->evidence(own, once))));
-      }
-    }
-  }
-
-  std::size_t columns_;
-  std::vector<Tally> seen_;
-  std::vector<std::size_t> groups_;
 };
 
 }  // namespace langspan::selection

@@ -3,7 +3,9 @@
 // A fifth of the draws is held out. Copies of one string may land on both sides, as independent
 // draws would.
 
+#include <algorithm>
 #include <cstdint>
+#include <vector>
 
 #include <langspan/core/random.hpp>
 #include <langspan/selection/detail/example_sample.hpp>
@@ -17,48 +19,53 @@ struct Split {
   Draws held_out;
 };
 
-/// Of many copies, all but a few are shared out evenly.
-inline std::uint64_t held_in_bulk(std::uint64_t count) {
-  return count > 64 ? count / held_out_share : 0;
-}
-
-/// Exactly a fifth.
-inline Split hold_out(const Draws& all) {
-  std::uint64_t left = 0;
-  for (const std::uint64_t count : all.counts) {
-    left += count - held_out_share * held_in_bulk(count);
-  }
-  std::uint64_t wanted = left / held_out_share;
-  Random random(0);
-  Split split;
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    std::uint64_t held = held_in_bulk(all.counts[i]);
-    for (std::uint64_t single = all.counts[i] - held_out_share * held; single > 0; --single) {
-      const std::uint64_t chosen = random.below(left--) < wanted ? 1 : 0;
-      held += chosen;
-      wanted -= chosen;
+/// Gives each draw a random key that depends on its string alone, so that one more example hardly
+/// changes the split, and a string that is met again in a later pass is split the same way.
+class DrawKeys {
+ public:
+  DrawKeys(const Draws& all, const Alphabet& alphabet) : all_(&all) {
+    const NameHasher hash(alphabet);
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      Random random(hash(all.strings[i]));
+      for (std::uint64_t single = singles(i); single > 0; --single) {
+        keys_.push_back(random.next());
+      }
     }
-    split.training.add(all.strings[i], all.counts[i] - held);
-    split.held_out.add(all.strings[i], held);
   }
-  return split;
-}
 
-/// For strings that are met again in later passes: each is split by its own hash alone.
-inline Split hold_out_by_hash(const ExampleSample& sample) {
-  const NameHasher hash(sample.alphabet);
-  const Draws& all = sample.draws;
-  Split split;
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    Random random(hash(all.strings[i]));
-    std::uint64_t held = held_in_bulk(all.counts[i]);
-    for (std::uint64_t single = all.counts[i] - held_out_share * held; single > 0; --single) {
-      held += random.below(held_out_share) == 0 ? 1 : 0;
-    }
-    split.training.add(all.strings[i], all.counts[i] - held);
-    split.held_out.add(all.strings[i], held);
+  /// Holds out exactly a fifth.
+  [[nodiscard]] Split split_exactly() const {
+    std::vector<std::uint64_t> sorted = keys_;
+    const auto limit = sorted.begin() + std::ssize(sorted) / std::int64_t{held_out_share};
+    std::ranges::nth_element(sorted, limit);
+    return split(sorted.empty() ? 0 : *limit);
   }
-  return split;
-}
+
+  /// Holds out the draws whose keys are below the limit.
+  [[nodiscard]] Split split(std::uint64_t limit = UINT64_MAX / held_out_share) const {
+    Split sides;
+    auto key = keys_.begin();
+    for (std::size_t i = 0; i < all_->size(); ++i) {
+      std::uint64_t held = (all_->counts[i] - singles(i)) / held_out_share;
+      for (std::uint64_t single = singles(i); single > 0; --single) {
+        held += *key++ < limit ? 1 : 0;
+      }
+      sides.training.add(all_->strings[i], all_->counts[i] - held);
+      sides.held_out.add(all_->strings[i], held);
+    }
+    return sides;
+  }
+
+ private:
+  /// Of many copies, all but these few are shared out evenly.
+  [[nodiscard]] std::uint64_t singles(std::size_t index) const {
+    constexpr std::uint64_t many = 64;
+    const std::uint64_t count = all_->counts[index];
+    return count > many ? count % held_out_share : count;
+  }
+
+  const Draws* all_;
+  std::vector<std::uint64_t> keys_;
+};
 
 }  // namespace langspan::selection

@@ -23,19 +23,18 @@ class Learner {
   Learner(const ExampleSample& sample, const LearnOptions& options)
       : sample_(&sample),
         options_(&options),
-        split_(hold_out(sample.draws)),
+        split_(DrawKeys(sample.draws, sample.alphabet).split_exactly()),
         report_{.examples = sample.total,
                 .distinct = sample.draws.size(),
                 .distinct_is_exact = sample.complete()},
-        odd_(alphabet(), corrupted_, sample.total, odd_budget(sample.total)) {
+        odd_(alphabet(), corrupted_, sample.total, odd_budget(sample.total), options.noise > 0) {
     if (sample.draws.size() == 0) {
       throw InputError("there are no examples to learn from");
     }
     suspects_ = take_out_suspects();
     corrupted_ = corrupt(split_.training, SIZE_MAX);
     options.progress.step("choosing constraints", 0);
-    draft_.constraints = choose(split_.training, corrupted_,
-                                left_out_budget(options.false_reject, split_.training.total));
+    draft_.constraints = choose(split_.training, corrupted_, budget());
     try_modes();
     options.progress.step("choosing constraints", 0);
     draft_.thin_out(
@@ -52,7 +51,7 @@ class Learner {
       const ModeChecker checker = draft_.checker(alphabet());
       const ExampleSample rejected = passes.rest(
           [&](const Text& text) { return !checker.accepts(text) && !odd_.holds(text); });
-      const Split split = hold_out_by_hash(rejected);
+      const Split split = DrawKeys(rejected.draws, alphabet()).split();
       if (rejected.complete() && pass <= most_widenings) {
         odd_.admit(draft_, split.training);
         split_.held_out.add(split.held_out);
@@ -111,8 +110,6 @@ class Learner {
 
   /// How many of so many examples may be set aside, or else be exceptions.
   [[nodiscard]] std::uint64_t odd_budget(std::uint64_t examples) const {
-    constexpr std::uint64_t enough_for_one = 300;
-    constexpr std::uint64_t most_exceptions = 256;
     const auto share = [&](double rate) {
       return static_cast<std::uint64_t>(rate * static_cast<double>(examples));
     };
@@ -121,7 +118,13 @@ class Learner {
     }
     return std::clamp<std::uint64_t>(
         share(std::min(options_->false_reject, LearnOptions{}.false_reject)),
-        examples >= enough_for_one ? 1 : 0, most_exceptions);
+        examples >= policy::examples_for_an_exception ? 1 : 0, policy::most_exceptions);
+  }
+
+  /// What exceptions may take of the budget of false rejections is not there for the choice.
+  [[nodiscard]] std::size_t budget() const {
+    const std::size_t all = left_out_budget(options_->false_reject, split_.training.total);
+    return all - std::min<std::size_t>(all / 2, options_->noise > 0 ? 0 : suspects_.total);
   }
 
   Draws take_out_suspects() {
@@ -158,10 +161,12 @@ class Learner {
 
   Constraints choose(const Draws& examples, const Corpus& corrupted, std::size_t budget) {
     const AllProposals proposals = propose(examples, alphabet(), *options_, budget);
+    Chooser chooser(proposals.all, examples, alphabet(), corrupted);
     if (&examples == &split_.training) {
       report_.skipped = proposals.skipped;
+      certain_ = chooser.certain();
     }
-    Constraints chosen = Chooser(proposals.all, examples, alphabet(), corrupted).choose(budget);
+    Constraints chosen = chooser.choose(budget, options_->false_reject);
     // Candidates work with estimates and shortcuts; this exact check is what makes a rule true.
     widen(chosen, 0, alphabet(), examples.strings);
     return chosen;
@@ -187,12 +192,13 @@ class Learner {
     if (united.modes.empty()) {
       return;
     }
+    united.constraints = split_.training.total >= policy::examples_to_keep_choices ? draft_.constraints : certain_;
+    widen(united.constraints, 0, alphabet(), split_.training.strings);
     const std::size_t count = united.modes.size();
-    const std::size_t budget = left_out_budget(options_->false_reject, split_.training.total);
     for (std::size_t mode = 1; mode <= count; ++mode) {
       const Draws& examples = united.modes[mode - 1];
       for (Constraint& constraint :
-           choose(examples, corrupt(examples, corrupted_.size() / count), (budget + 1) / 2)) {
+           choose(examples, corrupt(examples, corrupted_.size() / count), (budget() + 1) / 2)) {
         constraint.mode = mode;
         united.constraints.push_back(std::move(constraint));
       }
@@ -202,16 +208,19 @@ class Learner {
                  rejected_by(draft.checker(alphabet()), alphabet(), corrupted_).size()) /
              static_cast<double>(corrupted_.size());
     };
+    // Where most examples are repeats, many corrupted ones are only rare members.
+    constexpr double most_repeats = 6;
+    const auto examples = static_cast<double>(split_.training.total);
+    const double repeats = examples / static_cast<double>(split_.training.size());
     const double gain = caught(united) - caught(draft_);
     const double loss =
         share_rejected(united, split_.held_out) - share_rejected(draft_, split_.held_out);
     const double doubt =
-        P("MD", 1) * static_cast<double>(count) / static_cast<double>(split_.training.total);
-    if (std::getenv("TRACE")) {
+        std::max(policy::mode_gain * std::min(repeats, most_repeats), static_cast<double>(count) / examples);
       std::fprintf(stderr, "modes %zu gain %.4f loss %.4f\n", count, gain, loss);
     }
     report_.models_compared = 2;
-    if (gain > P("ML", 2) * std::max(loss, 0.0) + doubt) {
+    if (gain > std::clamp(examples * policy::enough_gain, 2.0, policy::worth) * std::max(loss, 0.0) + doubt) {
       draft_ = std::move(united);
     }
   }
@@ -292,6 +301,8 @@ class Learner {
   LearnReport report_;
   Corpus corrupted_;
   OddExamples odd_;
+  /// Those of all the examples that are beyond doubt, which every mode shares.
+  Constraints certain_;
   Draft draft_;
   bool tested_ = false;
 };

@@ -175,26 +175,20 @@ LANGSPAN_INLINE std::optional<Rejection> ConstraintModel::dead_end(const Text& p
   return compiled_->rejections(prefix, doomed, /*open=*/true).at(0);
 }
 
-/// Each broken rule adds the bits of surprise that its support warrants. The bits under the bigrams
-/// count by their logarithm, so that a long and ordinary string stays below a short and wrong one.
+/// Unlikeliness counts by its logarithm, so that a rare string stays below a wrong one. Each broken
+/// rule adds more than that can, and a little more for its support.
 LANGSPAN_INLINE double ConstraintModel::strangeness(const Text& text) const {
+  const auto weight = [](std::uint64_t support) { return 10 + std::log10(static_cast<double>(support) + 1) / 8; };
   Word known;
   std::ranges::copy_if(WordView(text), std::back_inserter(known),
                        [&](Symbol symbol) { return symbol < alphabet().size(); });
-  const auto surprise = [](std::uint64_t support) {
-    return std::log2(static_cast<double>(support) + 2);
-  };
-  double score = known.size() < text.size() ? 2 * surprise(report().examples) : 0;
+  double score = known.size() < text.size() ? 2 * weight(report().examples) : 0;
   if (!compiled_->meets_rules(known)) {
     for (const std::size_t index : compiled_->broken(known)) {
-      score += surprise(rules()[index].support);
+      score += weight(rules()[index].support);
     }
   }
-  double bits = 0;
-  for (const selection::Bigrams& bigrams : parts().bigrams) {
-    bits += bigrams.bits(text);
-  }
-  return score + std::log2(1 + bits);
+  return score + std::asinh(compiled_->unlikeliness(text));
 }
 
 LANGSPAN_INLINE std::unique_ptr<Monitor> ConstraintModel::monitor() const {

@@ -35,6 +35,7 @@ class ModelMonitor final : public Monitor {
       Word().swap(words_[id]);
     }
     words_[id].clear();
+    words_[id].reserve(always_asked / 2);
     std::ranges::copy(initial_, state_of(id).begin());
   }
 

@@ -136,7 +136,8 @@ class ModeFinder {
 
   /// Joins the two groups that save least for each of their members, unless all save enough.
   bool join_closest(bool thorough) {
-    const double enough = thorough ? P("MS", 1) : 0;
+    // In nats.
+    const double enough = thorough ? 1 : 0;
     const double fewest = thorough ? std::max(8.0, static_cast<double>(homes_.size()) / 30) : 1;
     double least = HUGE_VAL;
     std::pair<std::size_t, std::size_t> closest;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <langspan/selection/detail/corruptions.hpp>
+#include <langspan/selection/detail/policy.hpp>
 #include <langspan/selection/detail/proposals.hpp>
 #include <langspan/selection/detail/pruning.hpp>
 
@@ -66,13 +67,20 @@ class OutlierFinder {
     std::size_t own_catches = 0;
   };
 
-  /// A symbol is odd if very few examples have it, unless there is a long tail of such symbols.
+  /// A symbol is odd if very few examples have it, and far fewer than have any other.
   void take_rare_symbols() {
     const Training whole({}, *alphabet_, *examples_, 0);
+    constexpr std::uint64_t gap = 3;
+    std::vector<std::uint64_t> supports = whole.counts.support;
+    std::ranges::sort(supports);
+    std::uint64_t most = 0;
+    for (std::size_t k = 0; k + 1 < supports.size() && supports[k] <= budget_; ++k) {
+      most = supports[k + 1] >= gap * supports[k] ? supports[k] : most;
+    }
     Suspicion rare;
     for (std::size_t i = 0; i < whole.size(); ++i) {
       if (std::ranges::any_of(whole.words[i],
-                              [&](Symbol s) { return whole.counts.support[s] <= budget_; })) {
+                              [&](Symbol s) { return whole.counts.support[s] <= most; })) {
         rare.examples.push_back(i);
       }
     }
@@ -92,11 +100,13 @@ class OutlierFinder {
   }
 
   std::vector<Draws> disjoint_parts(std::size_t count, double share) {
+    const NameHasher hash(*alphabet_);
+    ++round_;
     std::vector<Draws> parts(count);
     share = std::min(share, 1 / static_cast<double>(count));
     for (std::size_t i = 0; i < odd_.size(); ++i) {
       // Systematic sampling: the string's draws are laid on a line, at a random offset.
-      const double offset = random_.unit();
+      const double offset = Random(hash(examples_->strings[i]) + round_).unit();
       const auto up_to = [&](std::size_t part) {
         return static_cast<std::uint64_t>(offset +
                                           share * static_cast<double>(part * examples_->counts[i]));
@@ -160,7 +170,6 @@ class OutlierFinder {
   /// Believes rules, best first, while each rejects a far larger share of the corrupted examples
   /// that are left than of the true ones.
   void settle(std::vector<Suspicion>& suspicions) {
-    constexpr double worth = 4;
     const double unit =
         static_cast<double>(corrupted_.size()) / static_cast<double>(examples_->total);
     for (;;) {
@@ -172,7 +181,7 @@ class OutlierFinder {
         const auto gain = static_cast<double>(
             std::max(suspicion.corrupted.size(), draws > 0 ? suspicion.own_catches / 4 : 0));
         const double yield = gain / (static_cast<double>(draws) + 1e-3);
-        if (draws <= left_ && yield > best_yield && (draws == 0 || yield > worth * unit)) {
+        if (draws <= left_ && yield > best_yield && (draws == 0 || yield > policy::least_worth * unit)) {
           best = &suspicion;
           best_yield = yield;
         }
@@ -192,7 +201,7 @@ class OutlierFinder {
   std::vector<bool> odd_;
   Corpus corrupted_;
   std::vector<bool> caught_;
-  Random random_{0};
+  std::uint64_t round_ = 0;
 };
 
 }  // namespace langspan::selection

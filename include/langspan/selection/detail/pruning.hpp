@@ -1,7 +1,6 @@
 #pragma once
 
-// Fits a list of constraints to words: drops those that catch nothing new, and widens those that
-// reject too much.
+// Drops the constraints that catch no word beyond the others.
 
 #include <algorithm>
 #include <cstdint>
@@ -9,50 +8,11 @@
 #include <vector>
 
 #include <langspan/constraints/automaton_rule.hpp>
-#include <langspan/constraints/detail/checker.hpp>
 #include <langspan/constraints/maps/places.hpp>
-#include <langspan/core/threads.hpp>
-#include <langspan/selection/detail/model_parts.hpp>
+#include <langspan/selection/detail/verdicts.hpp>
 #include <langspan/views/classes.hpp>
 
 namespace langspan::selection {
-
-/// What `ask` answers for each word, found on all threads.
-template <std::invocable<const Text&> Question>
-auto for_each_word(const Corpus& words, const Alphabet& alphabet, const Question& ask) {
-  constexpr std::size_t batch = 1024;
-  std::vector<std::invoke_result_t<Question, const Text&>> answers(words.size());
-  parallel_for((words.size() + batch - 1) / batch, [&](std::size_t part) {
-    for (std::size_t i = part * batch; i < std::min(words.size(), (part + 1) * batch); ++i) {
-      answers[i] = ask({words[i], alphabet});
-    }
-  });
-  return answers;
-}
-
-/// For each word, the first constraint that it breaks, or `Checker::none`.
-inline std::vector<std::size_t> first_broken(Constraints constraints, const Alphabet& alphabet,
-                                             const Corpus& words) {
-  const Checker checker(std::move(constraints), alphabet.size());
-  return for_each_word(words, alphabet,
-                       [&](const Text& text) { return checker.first_broken(text); });
-}
-
-/// The indices of the words that are rejected.
-template <class AnyChecker>
-  requires requires(const AnyChecker& checker, const Text& text) { checker.accepts(text); }
-std::vector<std::size_t> rejected_by(const AnyChecker& checker, const Alphabet& alphabet,
-                                     const Corpus& words) {
-  const auto accepted = for_each_word(
-      words, alphabet, [&](const Text& text) { return checker.accepts(text) ? 1 : 0; });
-  std::vector<std::size_t> rejected;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    if (accepted[i] == 0) {
-      rejected.push_back(i);
-    }
-  }
-  return rejected;
-}
 
 /// How a rule fares when others say the same.
 enum class Standing : std::uint8_t {
@@ -172,35 +132,6 @@ inline Constraints with_spares(const Constraints& constraints, const Alphabet& a
     }
   }
   return kept;
-}
-
-/// `successors` holds what has become of each of the checker's constraints.
-inline void widen_successors(std::vector<Constraints>& successors, const ModeChecker& checker,
-                             const Text& text, bool drop = false) {
-  for (const std::size_t index : checker.broken(text)) {
-    Constraints wider;
-    for (const Constraint& constraint : drop ? Constraints{} : successors[index]) {
-      std::ranges::move(constraint.widened(text), std::back_inserter(wider));
-    }
-    successors[index] = std::move(wider);
-  }
-}
-
-/// Widens the constraints, or drops them, until they accept the words, each in its nearest mode.
-inline void widen(Constraints& constraints, std::size_t modes, const Alphabet& alphabet,
-                  const Corpus& words, bool drop = false) {
-  const ModeChecker checker(constraints, modes, alphabet.size());
-  std::vector<Constraints> successors;
-  for (const Constraint& constraint : constraints) {
-    successors.push_back({constraint});
-  }
-  for (const std::size_t i : rejected_by(checker, alphabet, words)) {
-    widen_successors(successors, checker, {words[i], alphabet}, drop);
-  }
-  constraints.clear();
-  for (Constraints& wider : successors) {
-    std::ranges::move(wider, std::back_inserter(constraints));
-  }
 }
 
 }  // namespace langspan::selection

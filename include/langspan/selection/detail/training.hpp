@@ -152,8 +152,22 @@ struct Training {
       draws.resize(owners.size(), examples.counts[i]);
     }
     words = std::move(pieces.strings);
-    total = std::accumulate(draws.begin(), draws.end(), std::uint64_t{0});
     count_symbols();
+  }
+
+  /// The same with only the pieces for which `left_out` is false.
+  template <std::predicate<std::size_t> LeftOut>
+  [[nodiscard]] Training without(const LeftOut& left_out) const {
+    Training fewer({view, kind}, *alphabet, {}, budget);
+    for (std::size_t i = 0; i < size(); ++i) {
+      if (!left_out(i)) {
+        fewer.words.add(words[i]);
+        fewer.draws.push_back(draws[i]);
+        fewer.owners.push_back(owners[i]);
+      }
+    }
+    fewer.count_symbols();
+    return fewer;
   }
 
   [[nodiscard]] std::size_t size() const { return words.size(); }
@@ -178,6 +192,8 @@ struct Training {
 
  private:
   void count_symbols() {
+    total = std::accumulate(draws.begin(), draws.end(), std::uint64_t{0});
+    counts = FeatureTable(Patterns::map());
     for (Symbol symbol = 0; symbol < symbols; ++symbol) {
       counts.features.push_back(Patterns::symbol(symbol));
     }

@@ -103,6 +103,9 @@ class BlockerFinder {
       tier += on_tier ? tokens_[symbol] : 0;
       all += tokens_[symbol];
     }
+    if (a == edge_ && b == edge_) {
+      return tokens_[edge_] * std::exp(1 - tier / tokens_[edge_]);
+    }
     return tokens_[a] * tokens_[b] * (1 / tier - 1 / all);
   }
 

@@ -26,6 +26,8 @@ class Maximum {
     bool is_short;
     /// A bit that tells words apart by their count; all bits, if the quantity is that count.
     std::uint64_t size;
+    /// The user chose the quantity, so that any limit on it may be meant.
+    bool chosen;
   };
 
   void add(std::int64_t value, const Witness& witness) {
@@ -42,6 +44,7 @@ class Maximum {
     level.draws += witness.draws;
     level.short_draws += witness.is_short ? witness.draws : 0;
     level.sizes |= witness.size;
+    level.chosen = witness.chosen;
   }
 
   [[nodiscard]] std::int64_t value() const { return best_.value; }
@@ -69,6 +72,7 @@ class Maximum {
     std::uint64_t draws = 0;
     std::uint64_t short_draws = 0;
     std::uint64_t sizes = 0;
+    bool chosen = false;
 
     /// A bound that only long examples attain is the edge of the sample, not of the language. So
     /// is a large one, or slack between two counts that holds at few sizes, unless the examples
@@ -79,7 +83,7 @@ class Maximum {
           2 * draws > tested;
       const bool early =
           value <= 0 || (short_draws >= 2 && (value == 1 || 10 * short_draws >= draws));
-      return small && early ? static_cast<double>(draws) : 0;
+      return chosen || (small && early) ? static_cast<double>(draws) : 0;
     }
   };
 
@@ -175,7 +179,7 @@ class BoundFinder {
       Maximum::Witness witness{.example = i,
                                .draws = training_->draws[i],
                                .is_short = training_->words[i].size() <= short_length,
-                               .size = UINT64_MAX};
+                               .size = UINT64_MAX, .chosen = table_ != &training_->counts};
       most.add(values_[a], witness);
       fewest.add(-values_[a], witness);
       witness.size = std::uint64_t{1} << (static_cast<std::uint64_t>(values_[a]) % 64);

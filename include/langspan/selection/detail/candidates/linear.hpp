@@ -53,10 +53,12 @@ inline Proposals propose_sums(const SharedTraining& training) {
   for (const Condition& equation : training.equations().conditions()) {
     finder.try_sides(equation);
   }
+  Proposals proposals = certainly(finder.rules());
   if (training.used.size() <= few_symbols) {
     finder.try_small_sums();
+    proposals.push_back({.rules = finder.rules()});
   }
-  return certainly(finder.rules());
+  return proposals;
 }
 
 inline Proposals propose_pair_equations(const Training& training, bool gapped) {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <langspan/constraints/order_rule.hpp>
-#include <langspan/selection/detail/evidence.hpp>
+#include <langspan/selection/detail/ban_table.hpp>
 
 namespace langspan::selection {
 
@@ -67,10 +67,16 @@ inline Proposals propose_order(const Training& training) {
                         static_cast<double>(training.total);
     return both == 0 ? -1 : std::max<double>(both, table.seen(b, a).draws) * std::numbers::ln2;
   };
-  return table.propose(training, expected, [](const std::vector<BanTable::Bans>& bans) {
+  return table.propose(training, expected, [&](const std::vector<BanTable::Bans>& bans) {
     Findings rules;
     for (Symbol a = 0; a < bans.size(); ++a) {
-      rules.add(OrderRule::make({.triggers = {a}, .banned = bans[a].columns}), bans[a].evidence);
+      Word banned = bans[a].columns;
+      // A rule that lists what is allowed should not list symbols that no example here has.
+      for (Symbol b = 0; 2 * bans[a].columns.size() > training.used.size() && b < training.symbols; ++b) {
+        banned.insert(banned.end(), training.support(b) == 0 && training.kind == ViewKind::whole ? 1 : 0, b);
+      }
+      std::ranges::sort(banned);
+      rules.add(OrderRule::make({.triggers = {a}, .banned = std::move(banned)}), bans[a].evidence);
     }
     return rules.above(-1);
   });

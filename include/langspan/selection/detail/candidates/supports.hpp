@@ -5,12 +5,13 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <set>
 #include <utility>
 #include <vector>
 
 #include <langspan/constraints/maps/factors.hpp>
 #include <langspan/constraints/maps/places.hpp>
-#include <langspan/selection/detail/evidence.hpp>
+#include <langspan/selection/detail/ban_table.hpp>
 
 namespace langspan::selection {
 
@@ -67,9 +68,6 @@ struct FeatureCounts {
 /// The whole hull, for a map of which nothing more is known.
 inline Proposals propose_whole_support(const Training& training, const OccurrenceMapPtr& map) {
   const FeatureCounts counts(training, *map);
-  if (counts.size() == 0) {
-    return {};
-  }
   std::vector<std::size_t> lone = counts.lone_words();
   const bool certain = lone.empty();
   return {{SupportRule::make(map, counts.as_only_ones()), std::move(lone), certain}};
@@ -211,11 +209,17 @@ class ContextSupport {
 };
 
 inline Proposals propose_factors(const Training& training, std::size_t k) {
+  // Where words are hardly longer than factors, these would only show the lengths of the sample.
+  if (k > 3 && training.length_at(0.5) < 2 * k) {
+    return {};
+  }
   // That one short string is no example says little, and would disclose those that are.
-  return ContextSupport(training, std::make_shared<Factors>(k))
+  Proposals proposals = ContextSupport(training, std::make_shared<Factors>(k))
       .propose([k](WordView context, Symbol outcome) {
         return k == 2 || context[key_header] != start_mark || outcome != end_mark;
       });
+  // Long factors are many and hard to read, so they must show their worth.
+  return k > 3 ? doubted(std::move(proposals)) : proposals;
 }
 
 inline Proposals propose_ends(const Training& training) {
@@ -235,13 +239,20 @@ inline Proposals propose_places(const Training& training, bool from_end) {
       known = std::max(known, offset);
     }
   }
+  std::set<Symbol> at_shortest;
+  for (const WordView word : training.words) {
+    if (shortest > 0) {
+      at_shortest.insert(word[from_end ? word.size() - shortest : shortest - 1]);
+    }
+  }
+  const bool special = 2 * at_shortest.size() <= training.used.size();
   const auto may_ban = [&](WordView context, Symbol outcome) {
     const std::size_t offset = context[1];
     if (offset == 0 || offset >= places) {
       return false;
     }
-    // That the shortest examples just reach a place may be no accident.
-    return outcome == end_mark ? offset + 1 == shortest : one_length || farthest[outcome] > offset;
+    // That the shortest examples just reach a place with few symbols is no accident.
+    return outcome == end_mark ? special && offset + 1 == shortest : one_length || farthest[outcome] > offset;
   };
   return doubted(ContextSupport(training, std::make_shared<Places>(from_end)).propose(may_ban));
 }

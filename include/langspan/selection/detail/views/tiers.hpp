@@ -71,37 +71,45 @@ inline std::vector<Word> alternating_tiers(const Training& whole, const Neighbou
              : std::vector<Word>{};
 }
 
-/// Looks for the tiers on which two symbols are neighbours far more or less often than by chance.
+/// Looks for the tiers on which a factor of two or three symbols is far more or less common than by
+/// chance. It starts from those that stand out in the whole string, and climbs a symbol at a time.
 class TierSearch {
  public:
-  TierSearch(const Training& whole, const NeighbourCounts& near) : whole_(&whole), tokens_(near.n) {
-    for (std::size_t pair = 0; pair < near.n * (near.n + 1); ++pair) {
-      tokens_[pair / (near.n + 1)] += near.counts[pair];
+  explicit TierSearch(const Training& whole) : whole_(&whole), tokens_(whole.symbols) {
+    const std::size_t n = whole.symbols;
+    std::array counts{std::vector<double>(n * n), std::vector<double>(n * n * n)};
+    for (const WordView word : whole.words) {
+      for (std::size_t at = 0, code = 0; at < word.size(); ++at) {
+        code = code % (n * n) * n + word[at];
+        ++tokens_[word[at]];
+        counts[0][code % (n * n)] += at > 0 ? 1 : 0;
+        counts[1][code] += at > 1 ? 1 : 0;
+      }
     }
-    std::uint64_t all = 0;
     for (const Symbol symbol : whole.used) {
-      all |= bit(symbol);
+      all_ |= bit(symbol);
     }
-    const auto deviation_of = [&](std::size_t pair) {
-      const auto a = static_cast<Symbol>(pair / near.n);
-      const auto b = static_cast<Symbol>(pair % near.n);
-      return deviation(a, b, near(a, b), all);
-    };
-    const auto pairs =
-        order_by(near.n * near.n, [&](std::size_t pair) { return -deviation_of(pair); });
-    for (std::size_t k = 0; k < first_pairs && k < pairs.size(); ++k) {
-      climb(static_cast<Symbol>(pairs[k] / near.n), static_cast<Symbol>(pairs[k] % near.n), all);
+    for (const std::size_t length : {2, 3}) {
+      const std::vector<double>& seen = counts[length - 2];
+      const double places = std::reduce(seen.begin(), seen.end());
+      const double tokens = on_tier(all_);
+      const auto order = order_by(seen.size(), [&](std::size_t code) {
+        return -deviation(factor_of(code, length), seen[code], places, tokens);
+      });
+      for (std::size_t k = 0; k < first_factors && k < order.size(); ++k) {
+        climb(factor_of(order[k], length));
+      }
     }
   }
 
-  /// At most two, the strongest first.
+  /// At most three, the strongest first.
   [[nodiscard]] std::vector<Word> tiers() const {
     std::vector<Word> best;
     for (const std::size_t k :
          order_by(found_.size(), [&](std::size_t i) { return -found_[i].first; })) {
       Word tier = whole_->used;
       std::erase_if(tier, [&](Symbol symbol) { return (found_[k].second & bit(symbol)) == 0; });
-      if (best.size() < 2 && tier.size() > 1 && std::ranges::count(best, tier) == 0) {
+      if (best.size() < 3 && tier.size() > 1 && std::ranges::count(best, tier) == 0) {
         best.push_back(std::move(tier));
       }
     }
@@ -109,69 +117,100 @@ class TierSearch {
   }
 
  private:
-  static constexpr std::size_t first_pairs = 4;
+  static constexpr std::size_t first_factors = 3;
   /// In standard deviations.
   static constexpr double remarkable = 8;
 
   static std::uint64_t bit(Symbol symbol) { return std::uint64_t{1} << symbol; }
 
-  [[nodiscard]] double deviation(Symbol a, Symbol b, double seen, std::uint64_t tier) const {
-    double on_tier = 0;
-    for (const Symbol symbol : whole_->used) {
-      on_tier += (tier & bit(symbol)) != 0 ? tokens_[symbol] : 0;
+  [[nodiscard]] Word factor_of(std::size_t code, std::size_t length) const {
+    Word factor(length);
+    for (; length-- > 0; code /= whole_->symbols) {
+      factor[length] = static_cast<Symbol>(code % whole_->symbols);
     }
-    // The last symbol of each word has no neighbour after it.
-    const auto words = static_cast<double>(whole_->size());
-    const double followed = 1 - words * -std::expm1(-on_tier / words) / on_tier;
-    const double expected = tokens_[a] * tokens_[b] / on_tier * followed;
+    return factor;
+  }
+
+  [[nodiscard]] double on_tier(std::uint64_t tier) const {
+    double tokens = 0;
+    for (const Symbol symbol : whole_->used) {
+      tokens += (tier & bit(symbol)) != 0 ? tokens_[symbol] : 0;
+    }
+    return tokens;
+  }
+
+  [[nodiscard]] double deviation(const Word& factor, double seen, double places, double tokens) const {
+    double expected = places;
+    for (const Symbol symbol : factor) {
+      expected *= tokens_[symbol] / tokens;
+    }
     return std::abs(seen - expected) / std::sqrt(expected + 1);
   }
 
-  void climb(Symbol a, Symbol b, std::uint64_t all) {
+  /// For each time that the factor occurs on the tier of its own symbols, the symbols in its gaps.
+  [[nodiscard]] std::vector<std::uint64_t> gaps_in(const Word& factor, std::uint64_t own) const {
     std::vector<std::uint64_t> gaps;
     for (const WordView word : whole_->words) {
-      std::uint64_t between = bit(a);
+      std::array<Symbol, 3> last{no_symbol, no_symbol, no_symbol};
+      std::array<std::uint64_t, 2> between{};
       for (const Symbol symbol : word) {
-        if (symbol == b && (between & (bit(a) | bit(b))) == 0) {
-          gaps.push_back(between);
+        if ((own & bit(symbol)) == 0) {
+          between[1] |= bit(symbol);
+          continue;
         }
-        between = symbol == a ? 0 : between | bit(symbol);
+        last = {last[1], last[2], symbol};
+        if (std::ranges::equal(std::span(last).last(factor.size()), factor)) {
+          gaps.push_back(between[1] | (factor.size() > 2 ? between[0] : 0));
+        }
+        between = {between[1], 0};
       }
     }
+    return gaps;
+  }
+
+  void climb(const Word& factor) {
+    std::uint64_t own = 0;
+    for (const Symbol symbol : factor) {
+      own |= bit(symbol);
+    }
+    const std::vector<std::uint64_t> gaps = gaps_in(factor, own);
     const auto worth = [&](std::uint64_t tier) {
-      const auto seen =
-          std::ranges::count_if(gaps, [&](std::uint64_t gap) { return (gap & tier) == 0; });
-      return deviation(a, b, static_cast<double>(seen), tier);
+      // Each word lacks a place for its last symbol or two, taking its length as a Poisson variable.
+      const auto words = static_cast<double>(whole_->size());
+      const double mean = on_tier(tier) / words;
+      const double lacking = -std::expm1(-mean) + (factor.size() > 2 ? 1 - (1 + mean) * std::exp(-mean) : 0);
+      const auto seen = std::ranges::count_if(gaps, [&](std::uint64_t gap) { return (gap & tier) == 0; });
+      return deviation(factor, static_cast<double>(seen), words * (mean - lacking), words * mean);
     };
-    std::uint64_t tier = all;
-    double best = worth(all);
+    std::uint64_t tier = all_;
+    double best = worth(all_);
     for (std::uint64_t before = 0; before != tier;) {
       before = tier;
       for (const Symbol symbol : whole_->used) {
-        if (const double value = worth(before ^ bit(symbol));
-            symbol != a && symbol != b && value > best) {
+        if (const double value = (own & bit(symbol)) == 0 ? worth(before ^ bit(symbol)) : 0; value > best) {
           best = value;
           tier = before ^ bit(symbol);
         }
       }
     }
-    if (best > remarkable && best > 1.2 * worth(all)) {
+    if (best > remarkable && best > 1.2 * worth(all_)) {
       found_.emplace_back(best, tier);
     }
   }
 
   const Training* whole_;
   std::vector<double> tokens_;
+  std::uint64_t all_ = 0;
   std::vector<std::pair<double, std::uint64_t>> found_;
 };
 
 /// Over a few symbols, each can be tried as the one that is off the tier.
-inline std::vector<Word> searched_tiers(const Training& whole, const NeighbourCounts& near) {
+inline std::vector<Word> searched_tiers(const Training& whole) {
   constexpr std::size_t few_symbols = 5;
   if (whole.used.size() < 3 || whole.symbols > 64 || !is_dense(whole)) {
     return {};
   }
-  std::vector<Word> tiers = TierSearch(whole, near).tiers();
+  std::vector<Word> tiers = TierSearch(whole).tiers();
   for (std::size_t off = 0; whole.used.size() <= few_symbols && off < whole.used.size(); ++off) {
     Word tier = whole.used;
     std::erase(tier, whole.used[off]);
