@@ -61,7 +61,8 @@ int run_edit(const Arguments& arguments) {
     if (saved.input.log) {
       saved.input.log->growing = true;  // a new kind of line gets a template
     }
-    const Input input = open_input(arguments.list("--allow"), read_input_options(arguments), saved.input);
+    const Input input =
+        open_input(arguments.list("--allow"), read_input_options(arguments), saved.input);
     model = allow(model, *input.strings);
     saved.input = input.settings;
   }

@@ -77,7 +77,8 @@ class OwnMap final : public OccurrenceMap, public ValueMap {
       labels.push_back(label(key, names));
     }
     if (labels.empty()) {
-      return "no feature of " + (map_.kernel_name().empty() ? "the map" : map_.kernel_name()) + " occurs";
+      return "no feature of " + (map_.kernel_name().empty() ? "the map" : map_.kernel_name()) +
+             " occurs";
     }
     if (!set.only) {
       return listing(std::move(labels), "or", names.longest) + " never occurs";

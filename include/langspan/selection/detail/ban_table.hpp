@@ -41,7 +41,8 @@ class BanTable {
     }
     const std::vector<float> own = evidence;
     pool(evidence);
-    if (columns_ <= 64 && groups_.size() <= 64 && std::ranges::count(groups_, 0U) == std::ssize(groups_)) {
+    if (columns_ <= 64 && groups_.size() <= 64 &&
+        std::ranges::count(groups_, 0U) == std::ssize(groups_)) {
       pool_rectangles(own, evidence);
     }
     Calibration calibration{.chance = chance_level(eligible), .to_the_hull = true};
@@ -104,13 +105,15 @@ class BanTable {
     const auto bit = [](std::size_t index) { return std::uint64_t{1} << index; };
     std::vector<std::uint64_t> unseen(groups_.size());
     for (std::size_t cell = 0; cell < own.size(); ++cell) {
-      unseen[cell / columns_] |= seen_[cell].draws == 0 && own[cell] >= 0 ? bit(cell % columns_) : 0;
+      unseen[cell / columns_] |=
+          seen_[cell].draws == 0 && own[cell] >= 0 ? bit(cell % columns_) : 0;
     }
     for (std::size_t cell = 0; cell < own.size(); ++cell) {
       const std::size_t a = cell / columns_;
       const std::size_t b = cell % columns_;
       for (std::size_t like = 0; like < unseen.size() && own[cell] >= 0; ++like) {
-        const std::uint64_t shared = like == a || (unseen[like] & bit(b)) == 0 ? 0 : (unseen[a] | bit(b)) & unseen[like];
+        const std::uint64_t shared =
+            like == a || (unseen[like] & bit(b)) == 0 ? 0 : (unseen[a] | bit(b)) & unseen[like];
         float across = 0;
         for (std::uint64_t left = shared; left != 0; left &= left - 1) {
           across += own[a * columns_ + static_cast<std::size_t>(std::countr_zero(left))];

@@ -43,7 +43,8 @@ class Bigrams {
   /// −log₂ P, smoothed by Witten and Bell's method.
   [[nodiscard]] double bits(const Text& text) const {
     double sum = 0;
-    for_each_pair(text, [&](Symbol first, Symbol second) { sum -= std::log2(chance(first, second)); });
+    for_each_pair(text,
+                  [&](Symbol first, Symbol second) { sum -= std::log2(chance(first, second)); });
     return sum;
   }
 

@@ -24,14 +24,6 @@
 
 namespace langspan::selection {
 
-enum class Effort : std::uint8_t {
-  plain,
-  /// Its rules take some effort to read.
-  intricate,
-  /// They take time to find too, and are left out where only a first impression is needed.
-  slow
-};
-
 /// A map and a hull, with the views to try them on.
 struct Candidate {
   std::string name;
@@ -39,15 +31,16 @@ struct Candidate {
   /// The most symbols that it can afford; a symbol counts once for each part that has it.
   std::size_t most_symbols;
   std::function<Proposals(const SharedTraining&)> propose;
-  Effort effort = Effort::plain;
+  /// Left out where only a first impression is needed.
+  bool is_slow = false;
 };
 
 /// In order of preference: a constraint is dropped if those before it catch all that it does.
 inline std::vector<Candidate> built_in_candidates() {
   using enum ViewKind;
-  using enum Effort;
   using T = const SharedTraining&;
   constexpr std::size_t any = SIZE_MAX;
+  constexpr bool slow = true;
   const auto factors = [](std::size_t k) { return [k](T t) { return propose_factors(t, k); }; };
   const auto within = [](std::size_t symbols, auto propose) {
     return [=](T t) { return t.symbols <= symbols ? propose(t) : Proposals{}; };
@@ -58,10 +51,10 @@ inline std::vector<Candidate> built_in_candidates() {
   };
   return {
       {"absent symbols", {whole}, any, propose_absent_symbols},
+      {"formats", {whole, own}, 1024, propose_formats},
       {"copies and mirrors", {whole, segments, equal_parts, own}, any, propose_pairings},
       {"arithmetic", {segments}, 80, propose_arithmetic},
       {"repetitions", {whole, own}, any, propose_repetition},
-      {"formats", {whole, own}, 1024, propose_formats},
       {"equations between counts", {whole, segments, own}, 1024, propose_count_equations},
       {"congruences between counts",
        {whole, segments, own},
@@ -79,45 +72,45 @@ inline std::vector<Candidate> built_in_candidates() {
        {given_classes, whole, segments, tier, found_classes, own},
        any,
        factors(2)},
-      {"first and last symbols", {whole, own}, 1024, propose_ends, intricate},
-      {"bounds on sums of counts", {whole, segments, own}, 128, propose_sums, intricate},
-      {"stacks and queues", {whole, segments, own}, 256, propose_stores, intricate},
-      {"equations between counts in equal parts", {equal_parts}, 128, propose_count_equations, intricate},
-      {"blockers", {whole, own}, 63, within(63, [](T t) { return BlockerFinder(t).run(); }), intricate},
+      {"first and last symbols", {whole, own}, 1024, propose_ends},
+      {"bounds on sums of counts", {whole, segments, own}, 128, propose_sums},
+      {"stacks and queues", {whole, segments, own}, 256, propose_stores},
+      {"equations between counts in equal parts", {equal_parts}, 128, propose_count_equations},
+      {"blockers", {whole, own}, 63, within(63, [](T t) { return BlockerFinder(t).run(); })},
       {"an automaton", {whole, brackets, found_classes, own}, 512, propose_merged_automaton, slow},
       {"three symbols in a row",
        {given_classes, whole, segments, tier, found_classes, own},
        128,
-       factors(3), intricate},
+       factors(3)},
       {"four symbols in a row", {whole, tier, own}, 16, factors(4), slow},
       {"five symbols in a row", {whole, tier, own}, 7, factors(5), slow},
       {"six symbols in a row", {whole, tier, own}, 5, factors(6), slow},
-      {"remainders", {whole, own}, 16, propose_arithmetic, intricate},
+      {"remainders", {whole, own}, 16, propose_arithmetic},
       {"places from the start",
        {whole, tier, own},
        128,
        [](T t) { return propose_places(t, false); },
-       true},
+       slow},
       {"places from the end",
        {whole, tier, own},
        128,
        [](T t) { return propose_places(t, true); },
-       true},
+       slow},
       {"a small automaton by search",
        {whole, found_classes, own},
        StateSplitter::most_symbols,
        propose_searched_automaton,
-       true},
+       slow},
       {"equations between counts of pairs",
        {whole, segments, own},
        10,
        [](T t) { return propose_pair_equations(t, true); },
-       true},
+       slow},
       {"counts of neighbouring pairs",
        {whole, own},
        10,
        [](T t) { return propose_pair_equations(t, false); },
-       true},
+       slow},
       {"patterns and their counts", {whole, tier, own}, 64, propose_clauses, slow},
   };
 }
@@ -220,9 +213,9 @@ LANGSPAN_INLINE AllProposals propose(const Draws& examples, const Alphabet& alph
     for (const ViewKind kind : candidate.views) {
       for (const SharedTraining& training : trainings) {
         if (training.kind == kind && training.size() > 0 &&
-            training.used.size() <= candidate.most_symbols && !(quick && candidate.effort == Effort::slow)) {
+            training.used.size() <= candidate.most_symbols && !(quick && candidate.is_slow)) {
           jobs.emplace_back(&candidate, &training);
-          found.all.push_back({.view = training.view, .plain = candidate.effort == Effort::plain});
+          found.all.push_back({training.view});
         }
       }
     }

@@ -17,7 +17,8 @@ namespace langspan::selection {
 /// few, or one odd example would silence every candidate.
 inline std::size_t left_out_budget(double false_reject, std::uint64_t examples) {
   const auto share = static_cast<std::size_t>(false_reject * static_cast<double>(examples));
-  const auto allowance = std::min<std::size_t>({policy::small_sample_allowance, examples / policy::examples_per_allowance,
+  const auto allowance = std::min<std::size_t>({policy::small_sample_allowance,
+                                                examples / policy::examples_per_allowance,
                                                 policy::allowance_fades_at / (examples + 1)});
   return false_reject > 0 ? std::max(share, allowance) : 0;
 }
@@ -43,6 +44,7 @@ class Chooser {
       }
     }
     certain_ = taken();
+    certain_levels_ = levels_;
     const Checker checker(certain_, alphabet.size());
     const auto passes = for_each_word(
         corrupted, alphabet, [&](const Text& text) { return checker.accepts(text) ? 1 : 0; });
@@ -56,9 +58,11 @@ class Chooser {
     }
     caught_.resize(survivors.size());
     surely_caught_ = static_cast<double>(std::ranges::count(passes, 0));
+    std::erase_if(options_, [&](const Option& option) {
+      return proposal(option).needs_freedom && 4 * surely_caught_ > corrupted_;
+    });
     parallel_for(options_.size(), [&](std::size_t i) {
-      const Checker own(all[options_[i].candidate].constraints(options_[i].level),
-                            alphabet.size());
+      const Checker own(all[options_[i].candidate].constraints(options_[i].level), alphabet.size());
       options_[i].catches = rejected_by(own, alphabet, survivors);
     });
   }
@@ -67,27 +71,26 @@ class Chooser {
 
   /// In order of preference.
   Constraints choose(std::size_t budget, double false_reject) {
-    // A user who will bear more false rejections asks less of each, and plain rules come first.
-    const double strictness = std::min(1.0, LearnOptions{}.false_reject / std::max(false_reject, 1e-9));
+    // A user who will bear more false rejections asks less of each, and whole hulls come first.
+    const double strictness =
+        std::min(1.0, LearnOptions{}.false_reject / std::max(false_reject, 1e-9));
     worth_ = policy::worth * strictness * strictness;
-    for (const bool plain_only : {strictness < 1, false}) {
-    while (const Option* const best = best_option(budget, plain_only)) {
-        std::fprintf(
-            stderr, "take %zu.%zu cost %zu gain %ld of %.0f, %zu rules\n", best->candidate,
-            best->level, cost(*best),
-            std::ranges::count_if(best->catches, [&](std::size_t i) { return !caught_[i]; }),
-            corrupted_, proposal(*best).rules.size());
-      }
-      budget -= cost(*best);
-      levels_[best->candidate] = best->level;
-      for (const std::size_t example : proposal(*best).left_out) {
-        left_out_[example] = true;
-      }
-      for (const std::size_t word : best->catches) {
-        caught_[word] = true;
+    for (const bool hulls_only : {strictness < 1, false}) {
+      while (const Option* const best = best_option(budget, hulls_only)) {
+        budget -= cost(*best);
+        levels_[best->candidate] = best->level;
+        std::erase_if(chosen_,
+                      [&](const Option* old) { return old->candidate == best->candidate; });
+        chosen_.push_back(best);
+        for (const std::size_t example : proposal(*best).left_out) {
+          left_out_[example] = true;
+        }
+        for (const std::size_t word : best->catches) {
+          caught_[word] = true;
+        }
       }
     }
-    }
+    give_back_the_needless();
     return taken();
   }
 
@@ -111,25 +114,54 @@ class Chooser {
   /// large a share of them as it would reject of new examples. One worth having catches many times
   /// more, and a good part of all that are caught. In a small sample no share could be that large,
   /// and a fixed one must do.
-  [[nodiscard]] const Option* best_option(std::size_t budget, bool plain_only) const {
-    const double least_worth = std::min(worth_, policy::least_worth);
-    const double known = surely_caught_ + static_cast<double>(std::ranges::count(caught_, true));
+  [[nodiscard]] bool pays(double gain, double risk) const {
+    const double others = surely_caught_ + static_cast<double>(std::ranges::count(caught_, true));
+    const auto needed = [&](double worth) {
+      return risk * std::min(worth / examples_, policy::enough_gain);
+    };
+    return gain / corrupted_ > needed(std::min(worth_, policy::least_worth)) &&
+           gain / (others + gain) > needed(worth_);
+  }
+
+  [[nodiscard]] double gain(const Option& option) const {
+    return static_cast<double>(
+        std::ranges::count_if(option.catches, [&](std::size_t i) { return !caught_[i]; }));
+  }
+
+  [[nodiscard]] const Option* best_option(std::size_t budget, bool hulls_only) const {
     const Option* best = nullptr;
-    double best_yield = std::min(least_worth / examples_, policy::enough_gain);
+    double best_yield = 0;
     for (const Option& option : options_) {
-      const auto gain =
-          std::ranges::count_if(option.catches, [&](std::size_t i) { return !caught_[i]; });
-      const double yield = static_cast<double>(gain) / corrupted_ /
-                           (static_cast<double>(cost(option)) + proposal(option).doubt);
-      const bool matters = yield * corrupted_ / (known + static_cast<double>(gain)) >
-                           std::min(worth_ / examples_, policy::enough_gain);
-      if (levels_[option.candidate] < option.level && cost(option) <= budget && (!plain_only || (*all_)[option.candidate].plain) && matters &&
-          yield > best_yield) {
+      if (levels_[option.candidate] >= option.level || cost(option) > budget ||
+          (hulls_only && !proposal(option).whole_hull)) {
+        continue;
+      }
+      const double risk = static_cast<double>(cost(option)) + proposal(option).doubt;
+      if (const double more = gain(option); more / risk > best_yield && pays(more, risk)) {
         best = &option;
-        best_yield = yield;
+        best_yield = more / risk;
       }
     }
     return best;
+  }
+
+  /// An early choice may add too little to the later ones. The most doubtful are looked at first.
+  void give_back_the_needless() {
+    std::ranges::stable_sort(chosen_, std::greater(),
+                             [&](const Option* option) { return proposal(*option).doubt; });
+    for (const Option*& option : chosen_) {
+      caught_.assign(caught_.size(), false);
+      for (const Option* other : chosen_) {
+        for (std::size_t k = 0; other != nullptr && other != option && k < other->catches.size();
+             ++k) {
+          caught_[other->catches[k]] = true;
+        }
+      }
+      if (!pays(gain(*option), proposal(*option).doubt)) {
+        levels_[option->candidate] = certain_levels_[option->candidate];
+        option = nullptr;
+      }
+    }
   }
 
   [[nodiscard]] Constraints taken() const {
@@ -145,7 +177,9 @@ class Chooser {
   const std::vector<ProposalsOnView>* all_;
   std::vector<std::optional<std::size_t>> levels_;
   Constraints certain_;
+  std::vector<std::optional<std::size_t>> certain_levels_;
   std::vector<Option> options_;
+  std::vector<const Option*> chosen_;
   std::vector<bool> left_out_;
   std::vector<bool> caught_;
   double examples_;

@@ -62,7 +62,8 @@ class CompiledModel {
     double bits = 0;
     for (std::size_t k = 0; k < parts_.bigrams.size(); ++k) {
       const Bigrams& bigrams = parts_.bigrams[k];
-      bits += bigrams.view() ? tier_weight * information_[k] * bigrams.discord(text) : bigrams.bits(text);
+      bits += bigrams.view() ? tier_weight * information_[k] * bigrams.discord(text)
+                             : bigrams.bits(text);
     }
     return bits * short_length / std::max(short_length, static_cast<double>(text.size()));
   }

@@ -53,7 +53,11 @@ class OddExamples {
  public:
   OddExamples(const Alphabet& alphabet, const Corpus& corrupted, std::uint64_t examples,
               std::uint64_t budget, bool is_noise)
-      : alphabet_(&alphabet), corrupted_(&corrupted), examples_(examples), budget_(budget), is_noise_(is_noise) {}
+      : alphabet_(&alphabet),
+        corrupted_(&corrupted),
+        examples_(examples),
+        budget_(budget),
+        is_noise_(is_noise) {}
 
   [[nodiscard]] const Draws& apart() const { return apart_; }
   [[nodiscard]] bool holds(WordView word) const { return known_.find(word) < known_.size(); }
@@ -74,14 +78,14 @@ class OddExamples {
     const std::vector<double> yields = room() > 0 && rejected.size() > 0
                                            ? yields_of(draft, checker, rejected)
                                            : std::vector<double>(rejected.size());
-    const double worth = is_noise_ ? policy::least_worth : std::min(policy::exception_worth, policy::exception_gain * static_cast<double>(examples_));
+    const double worth = is_noise_
+                             ? policy::least_worth
+                             : std::min(policy::exception_worth,
+                                        policy::exception_gain * static_cast<double>(examples_));
     Corpus widening;
     for (const std::size_t i :
          order_by(rejected.size(), [&](std::size_t k) { return -yields[k]; })) {
       const std::uint64_t draws = rejected.counts[i];
-        std::fprintf(stderr, "odd %lu yield %.1f %s\n", draws, yields[i],
-                     alphabet_->spell(rejected.strings[i]).substr(0, 150).c_str());
-      }
       const bool worth_it =
           yields[i] > worth && draws <= room() && !OutlierFinder::is_common(draws, budget_);
       if (worth_it || holds(rejected.strings[i])) {
@@ -123,11 +127,14 @@ class OddExamples {
         const Constraints alone = draft.constraints[index].widened(text);
         const std::size_t tried = std::min(most_tried, catches[index].size());
         for (std::size_t k = 0; k < tried; ++k) {
-          const auto passes = [&, other = Text((*corrupted_)[catches[index][k]], *alphabet_)](const Constraints& list) {
+          const auto passes = [&, other = Text((*corrupted_)[catches[index][k]], *alphabet_)](
+                                  const Constraints& list) {
             return std::ranges::all_of(list, [&](const Constraint& c) { return c.holds(other); });
           };
-          const double missed = !passes(alone) ? 0 : (std::ranges::all_of(together, passes) ? 1 : partly);
-          share += missed * static_cast<double>(catches[index].size()) / static_cast<double>(tried * corrupted_->size());
+          const double missed =
+              !passes(alone) ? 0 : (std::ranges::all_of(together, passes) ? 1 : partly);
+          share += missed * static_cast<double>(catches[index].size()) /
+                   static_cast<double>(tried * corrupted_->size());
         }
       }
       return share;

@@ -24,7 +24,8 @@ inline double chance_level(const Training& training, double named) {
 
 /// Rules that hold on every example, best first.
 struct Proposal {
-  /// That of a hull in which nothing was seen just once, so that the sample seems to have filled it.
+  /// That of a hull in which nothing was seen just once, so that the sample seems to have filled
+  /// it.
   static constexpr double least_doubt = 0.25;
 
   Rules rules{};
@@ -34,6 +35,10 @@ struct Proposal {
   bool certain = false;
   /// The risk that leaving one out cannot show, as a number of examples.
   double doubt = 1;
+  /// Its evidence comes from random strings, and so holds only where the other rules allow most.
+  bool needs_freedom = false;
+  /// No level was fitted to it, so the words that are left out tell its risk exactly.
+  bool whole_hull = false;
 };
 
 /// At most one is taken; each says all that the one before it does, and more.
@@ -91,6 +96,7 @@ struct Calibration {
         level = lower;
         all.push_back({.rules = above(level), .left_out = words});
         all.back().left_out.resize(k);
+        all.back().whole_hull = to_the_hull && k == words.size();
         all.back().doubt = words.empty() && to_the_hull ? Proposal::least_doubt : 1;
       }
     }

@@ -39,6 +39,10 @@ class Learner {
     options.progress.step("choosing constraints", 0);
     draft_.thin_out(
         [&](const Constraints& all) { return with_spares(all, alphabet(), corrupted_); });
+    // The few exceptions are chosen last, from all the odd examples together.
+    if (options.noise > 0) {
+      odd_.admit(draft_, std::exchange(suspects_, {}));
+    }
   }
 
   /// Takes in the examples that the sample had no room for. Usually one pass finds all that break a
@@ -129,7 +133,7 @@ class Learner {
 
   Draws take_out_suspects() {
     const Draws all = std::exchange(split_.training, {});
-    const std::uint64_t budget = odd_budget(sample_->draws.total);
+    const std::uint64_t budget = odd_budget(options_->noise > 0 ? all.total : sample_->draws.total);
     const std::vector<bool> odd = budget > 0
                                       ? OutlierFinder(all, alphabet(), *options_, budget).run()
                                       : std::vector<bool>(all.size());
@@ -192,7 +196,8 @@ class Learner {
     if (united.modes.empty()) {
       return;
     }
-    united.constraints = split_.training.total >= policy::examples_to_keep_choices ? draft_.constraints : certain_;
+    united.constraints =
+        split_.training.total >= policy::examples_to_keep_choices ? draft_.constraints : certain_;
     widen(united.constraints, 0, alphabet(), split_.training.strings);
     const std::size_t count = united.modes.size();
     for (std::size_t mode = 1; mode <= count; ++mode) {
@@ -215,12 +220,12 @@ class Learner {
     const double gain = caught(united) - caught(draft_);
     const double loss =
         share_rejected(united, split_.held_out) - share_rejected(draft_, split_.held_out);
-    const double doubt =
-        std::max(policy::mode_gain * std::min(repeats, most_repeats), static_cast<double>(count) / examples);
-      std::fprintf(stderr, "modes %zu gain %.4f loss %.4f\n", count, gain, loss);
-    }
+    const double doubt = std::max(policy::mode_gain * std::min(repeats, most_repeats),
+                                  static_cast<double>(count) / examples);
     report_.models_compared = 2;
-    if (gain > std::clamp(examples * policy::enough_gain, 2.0, policy::worth) * std::max(loss, 0.0) + doubt) {
+    if (gain >
+        std::clamp(examples * policy::enough_gain, 2.0, policy::worth) * std::max(loss, 0.0) +
+            doubt) {
       draft_ = std::move(united);
     }
   }

@@ -178,7 +178,9 @@ LANGSPAN_INLINE std::optional<Rejection> ConstraintModel::dead_end(const Text& p
 /// Unlikeliness counts by its logarithm, so that a rare string stays below a wrong one. Each broken
 /// rule adds more than that can, and a little more for its support.
 LANGSPAN_INLINE double ConstraintModel::strangeness(const Text& text) const {
-  const auto weight = [](std::uint64_t support) { return 10 + std::log10(static_cast<double>(support) + 1) / 8; };
+  const auto weight = [](std::uint64_t support) {
+    return 10 + std::log10(static_cast<double>(support) + 1) / 8;
+  };
   Word known;
   std::ranges::copy_if(WordView(text), std::back_inserter(known),
                        [&](Symbol symbol) { return symbol < alphabet().size(); });

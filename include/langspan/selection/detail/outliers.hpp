@@ -181,7 +181,8 @@ class OutlierFinder {
         const auto gain = static_cast<double>(
             std::max(suspicion.corrupted.size(), draws > 0 ? suspicion.own_catches / 4 : 0));
         const double yield = gain / (static_cast<double>(draws) + 1e-3);
-        if (draws <= left_ && yield > best_yield && (draws == 0 || yield > policy::least_worth * unit)) {
+        if (draws <= left_ && yield > best_yield &&
+            (draws == 0 || yield > policy::least_worth * unit)) {
           best = &suspicion;
           best_yield = yield;
         }

@@ -24,7 +24,7 @@ inline constexpr std::size_t allowance_fades_at = small_sample_allowance * 2000;
 /// An exception keeps a rule that is known to reject a member, so it must be worth far more. A
 /// share of `exception_gain` always is.
 inline constexpr double exception_worth = 70;
-inline constexpr double exception_gain = 0.025;
+inline constexpr double exception_gain = 0.015;
 /// With fewer examples, one that is alone of its kind is no oddity.
 inline constexpr std::uint64_t examples_for_an_exception = 300;
 inline constexpr std::uint64_t most_exceptions = 256;

@@ -10,8 +10,6 @@ namespace langspan::selection {
 
 struct ProposalsOnView {
   ViewPtr view;
-  /// Its rules are easy to read, so it has the first call on the budget.
-  bool plain = false;
   Proposals proposals{};
 
   [[nodiscard]] Constraints constraints(std::size_t level) const {

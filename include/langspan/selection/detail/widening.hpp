@@ -22,13 +22,17 @@ struct MissedEquation {
 
   static std::optional<MissedEquation> of(const Constraint& constraint, const Text& text) {
     const auto* rule = dynamic_cast<const LinearRule*>(constraint.rule.get());
-    if (constraint.view || rule == nullptr || !rule->counts_symbols() || rule->condition().test != Test::equals) {
+    if (constraint.view || rule == nullptr || !rule->counts_symbols() ||
+        rule->condition().test != Test::equals) {
       return std::nullopt;
     }
-    const Integer excess = rule->map()->sum(text, rule->condition().terms).top - rule->condition().constant;
+    const Integer excess =
+        rule->map()->sum(text, rule->condition().terms).top - rule->condition().constant;
     const bool small = !excess.is_zero() && abs(excess) <= Condition::heaviest &&
                        std::abs(rule->condition().constant) <= INT32_MAX;
-    return small ? std::optional(MissedEquation{rule->condition(), excess.convert_to<std::int64_t>()}) : std::nullopt;
+    return small
+               ? std::optional(MissedEquation{rule->condition(), excess.convert_to<std::int64_t>()})
+               : std::nullopt;
   }
 
   /// The combination of the two that the text meets, unless its weights are too large to read.
@@ -37,14 +41,17 @@ struct MissedEquation {
     const std::int64_t common = std::gcd(excess, pivot.excess);
     std::map<Word, std::int64_t> weights;
     Condition sum;
-    for (const auto& [from, factor] : {std::pair(this, pivot.excess / common), std::pair(&pivot, -excess / common)}) {
+    for (const auto& [from, factor] :
+         {std::pair(this, pivot.excess / common), std::pair(&pivot, -excess / common)}) {
       for (const auto& [feature, weight] : from->equation.terms) {
         weights[feature] += factor * weight;
       }
       sum.constant += factor * from->equation.constant;
     }
     std::erase_if(weights, [](const auto& entry) { return entry.second == 0; });
-    if (weights.empty() || std::ranges::any_of(weights, [](const auto& entry) { return std::abs(entry.second) > heaviest; })) {
+    if (weights.empty() || std::ranges::any_of(weights, [](const auto& entry) {
+          return std::abs(entry.second) > heaviest;
+        })) {
       return nullptr;
     }
     const std::int64_t sign = weights.begin()->second > 0 ? 1 : -1;
@@ -58,7 +65,8 @@ struct MissedEquation {
 
 /// Widens the lists with these indices. A plane needs only one more dimension, so of several broken
 /// equations, all but one live on in combination with that one.
-inline void widen_lists(std::span<Constraints> lists, std::span<const std::size_t> indices, const Text& text) {
+inline void widen_lists(std::span<Constraints> lists, std::span<const std::size_t> indices,
+                        const Text& text) {
   std::optional<std::pair<MissedEquation, std::size_t>> pivot;
   for (const std::size_t index : indices) {
     Constraints wider;
@@ -66,7 +74,8 @@ inline void widen_lists(std::span<Constraints> lists, std::span<const std::size_
       const auto missed = MissedEquation::of(constraint, text);
       if (missed && (!pivot || pivot->second != constraint.mode)) {
         pivot = {*missed, constraint.mode};
-      } else if (const RulePtr combined = missed && pivot ? missed->eliminated(pivot->first) : nullptr) {
+      } else if (const RulePtr combined =
+                     missed && pivot ? missed->eliminated(pivot->first) : nullptr) {
         wider.push_back({nullptr, combined, constraint.mode});
       }
       std::ranges::move(constraint.widened(text), std::back_inserter(wider));
@@ -100,7 +109,9 @@ class Widening {
     std::vector<std::size_t> due = checker_.broken(text);
     for (const std::size_t index : due) {
       lists_[index].resize(drop ? 0 : lists_[index].size());
-      if (std::ranges::any_of(lists_[index], [&](const Constraint& c) { return MissedEquation::of(c, text).has_value(); })) {
+      if (std::ranges::any_of(lists_[index], [&](const Constraint& c) {
+            return MissedEquation::of(c, text).has_value();
+          })) {
         equations_.insert(index);
       }
     }

@@ -10,9 +10,9 @@
 #include <vector>
 
 #include <langspan/constraints/automaton_rule.hpp>
+#include <langspan/selection/detail/ban_table.hpp>
 #include <langspan/selection/detail/candidates/state_merging.hpp>
 #include <langspan/selection/detail/candidates/state_splitting.hpp>
-#include <langspan/selection/detail/ban_table.hpp>
 
 namespace langspan::selection {
 
@@ -46,12 +46,13 @@ class MoveCounts {
     }
   }
 
-  /// Where many examples make a move of their own, the states were fitted to chance, and leaving one
-  /// example out would no longer show the risk.
+  /// Where many examples make a move of their own, the states were fitted to chance, and leaving
+  /// one example out would no longer show the risk.
   [[nodiscard]] bool is_settled() {
     std::set<std::size_t> lone;
     for (std::size_t move = 0; move < uses_.size(); ++move) {
-      if (const Tally& tally = bans_.seen(move / automaton_.width, move % automaton_.width); tally.draws == 1) {
+      if (const Tally& tally = bans_.seen(move / automaton_.width, move % automaton_.width);
+          tally.draws == 1) {
         lone.insert(training_->owners[tally.last]);
       }
     }
@@ -74,7 +75,9 @@ class MoveCounts {
     };
     const std::vector<bool> at_edge = states_at_the_edge();
     const auto expected = [&](std::size_t state, std::size_t symbol) {
-      return impossible(state * width + symbol) || at_edge[state] ? -1 : by_state[state] * by_symbol[symbol] / all;
+      return impossible(state * width + symbol) || at_edge[state]
+                 ? -1
+                 : by_state[state] * by_symbol[symbol] / all;
     };
     const auto make_rules = [&](const std::vector<BanTable::Bans>& bans) {
       Automaton automaton = automaton_;
@@ -87,9 +90,13 @@ class MoveCounts {
       lift_run_limits(automaton);
       return Rules{std::make_shared<AutomatonRule>(std::move(automaton))};
     };
-    // Each move that few different words make adds to the risk of having fitted them too well.
-    const auto thin = std::ranges::count_if(distinct_uses_, [](std::size_t n) { return n > 0 && n <= 3; });
-    return doubted(bans_.propose(*training_, expected, make_rules), Proposal::least_doubt + static_cast<double>(thin) / 2);
+    // Each state, and each move that few different words make, adds to the risk of having fitted
+    // them too well.
+    const auto thin =
+        std::ranges::count_if(distinct_uses_, [](std::size_t n) { return n > 0 && n <= 3; });
+    return doubted(bans_.propose(*training_, expected, make_rules),
+                   Proposal::least_doubt + static_cast<double>(automaton_.states()) / 32 +
+                       static_cast<double>(thin) / 2);
   }
 
  private:
@@ -98,7 +105,8 @@ class MoveCounts {
   /// An automaton that counts, as for aⁿbⁿ, has busy states that only the longest examples reach.
   /// What they never do shows the edge of the sample, and not of the language.
   [[nodiscard]] std::vector<bool> states_at_the_edge() {
-    const double long_share = 1 - std::reduce(short_uses_.begin(), short_uses_.end()) / std::reduce(uses_.begin(), uses_.end());
+    const double long_share = 1 - std::reduce(short_uses_.begin(), short_uses_.end()) /
+                                      std::reduce(uses_.begin(), uses_.end());
     std::vector<bool> at_edge;
     for (std::size_t state = 0; state < automaton_.states(); ++state) {
       double draws = 0;
@@ -107,7 +115,9 @@ class MoveCounts {
         draws = std::max<double>(draws, bans_.seen(state, symbol).draws);
         short_uses += short_uses_[state * automaton_.width + symbol];
       }
-      at_edge.push_back(short_uses == 0 && draws > 0 && -draws * std::log(long_share) > chance_level(static_cast<double>(uses_.size())));
+      at_edge.push_back(short_uses == 0 && draws > 0 &&
+                        -draws * std::log(long_share) >
+                            chance_level(static_cast<double>(uses_.size())));
     }
     return at_edge;
   }
@@ -151,12 +161,14 @@ inline Proposals merge_states(const Training& training) {
   for (std::size_t i = 0; i < training.size(); ++i) {
     symbols += training.draws[i] * (training.words[i].size() + 1);
   }
-  return propose_automaton(training, StateMerger(training).run(std::min(
-      {most_states, Automaton::most_moves / (training.symbols + 1), symbols / symbols_per_state + 2})));
+  return propose_automaton(
+      training, StateMerger(training).run(
+                    std::min({most_states, Automaton::most_moves / (training.symbols + 1),
+                              symbols / symbols_per_state + 2})));
 }
 
-/// A rare example can get states of its own, and so never show as a near miss. To see how often, the
-/// automaton is learned again without some words, and tested on those.
+/// A rare example can get states of its own, and so never show as a near miss. To see how often,
+/// the automaton is learned again without some words, and tested on those.
 inline Proposals propose_merged_automaton(const Training& training) {
   constexpr std::size_t one_in = 4;
   constexpr std::uint64_t fewest_examples = 500;
@@ -164,11 +176,15 @@ inline Proposals propose_merged_automaton(const Training& training) {
   if (proposals.empty() || training.total < fewest_examples) {
     return proposals;
   }
-  const auto is_left_out = [&](std::size_t i) { return training.draws[i] == 1 && training.owners[i] % one_in == 0; };
+  const auto is_left_out = [&](std::size_t i) {
+    return training.draws[i] == 1 && training.owners[i] % one_in == 0;
+  };
   const Proposals trial = merge_states(training.without(is_left_out));
   double failures = 0;
   for (std::size_t i = 0; i < training.size(); ++i) {
-    failures += is_left_out(i) && (trial.empty() || !trial.back().rules[0]->holds(training.text(i))) ? 1 : 0;
+    failures += is_left_out(i) && (trial.empty() || !trial.back().rules[0]->holds(training.text(i)))
+                    ? 1
+                    : 0;
   }
   return doubted(proposals, proposals[0].doubt + one_in * failures);
 }

@@ -179,7 +179,8 @@ class BoundFinder {
       Maximum::Witness witness{.example = i,
                                .draws = training_->draws[i],
                                .is_short = training_->words[i].size() <= short_length,
-                               .size = UINT64_MAX, .chosen = table_ != &training_->counts};
+                               .size = UINT64_MAX,
+                               .chosen = table_ != &training_->counts};
       most.add(values_[a], witness);
       fewest.add(-values_[a], witness);
       witness.size = std::uint64_t{1} << (static_cast<std::uint64_t>(values_[a]) % 64);

@@ -40,18 +40,20 @@ class ClauseFinder {
   /// Each round takes the best clause, and forgets the random strings that it explains.
   Proposals run() && {
     constexpr int most_rounds = 3;
-    const Calibration calibration{.chance = chance_level(10)};
+    // Beyond the price of its symbols.
+    const double chance = chance_level(10);
     Findings found;
-    for (int round = 0; round < most_rounds && static_cast<double>(left_.count()) > 10 * calibration.chance; ++round) {
+    for (int round = 0; round < most_rounds && static_cast<double>(left_.count()) > 10 * chance;
+         ++round) {
       find_clauses(round == 0);
-      const auto clause = best_clause(calibration.chance);
+      const auto clause = best_clause(chance);
       if (!clause) {
         break;
       }
       found.add(rule_of(*clause), static_cast<double>(breakers(*clause).count()));
       left_ &= ~breakers(*clause);
     }
-    return doubted(found.propose(*training_, calibration));
+    return {{.rules = found.above(0), .needs_freedom = true}};
   }
 
  private:
@@ -68,8 +70,9 @@ class ClauseFinder {
   /// Up to three literals that are never all true.
   using Clause = std::vector<std::size_t>;
 
-  [[nodiscard]] std::vector<RemarkablePattern> search(const Strings& examples, const Strings& random,
-                                                      std::size_t most, std::size_t each) const {
+  [[nodiscard]] std::vector<RemarkablePattern> search(const Strings& examples,
+                                                      const Strings& random, std::size_t most,
+                                                      std::size_t each) const {
     const auto pick = [&](const std::vector<WordView>& words, const Strings& wanted) {
       std::vector<WordView> picked;
       for (std::size_t i = 0; i < words.size() && picked.size() < most; ++i) {
@@ -79,7 +82,8 @@ class ClauseFinder {
     };
     return examples.none() || random.none()
                ? std::vector<RemarkablePattern>{}
-               : PatternSearch(pick(examples_, examples), pick(random_, random), *training_).run(each);
+               : PatternSearch(pick(examples_, examples), pick(random_, random), *training_)
+                     .run(each);
   }
 
   /// Returns the index of the literal that is rarer among the examples.
@@ -94,8 +98,10 @@ class ClauseFinder {
       for (const bool occurs : {true, false}) {
         Literal& literal = literals_.emplace_back(Literal{pattern.key, occurs});
         for (std::size_t i = 0; i < examples_.size(); ++i) {
-          literal.examples[i] = std::cmp_greater_equal(std::popcount(ends[0][i]), pattern.key[0]) == occurs;
-          literal.random[i] = std::cmp_greater_equal(std::popcount(ends[1][i]), pattern.key[0]) == occurs;
+          literal.examples[i] =
+              std::cmp_greater_equal(std::popcount(ends[0][i]), pattern.key[0]) == occurs;
+          literal.random[i] =
+              std::cmp_greater_equal(std::popcount(ends[1][i]), pattern.key[0]) == occurs;
         }
       }
     }
@@ -110,18 +116,21 @@ class ClauseFinder {
     constexpr std::size_t few_symbols = 16;
     const std::size_t known = literals_.size();
     const Word& used = training_->used;
-    for (std::size_t pair = 0; first_round && used.size() <= few_symbols && pair < used.size() * used.size(); ++pair) {
+    for (std::size_t pair = 0;
+         first_round && used.size() <= few_symbols && pair < used.size() * used.size(); ++pair) {
       add_literals({feature_key(Word{used[pair / used.size()], used[pair % used.size()]}, 0, 1)});
     }
     const std::vector<RemarkablePattern> patterns = search(~Strings(), left_, most_words, 5);
     std::size_t conditions = 0;
-    for (const std::size_t k : order_by(patterns.size(), [&](std::size_t i) { return -patterns[i].deviation; })) {
+    for (const std::size_t k :
+         order_by(patterns.size(), [&](std::size_t i) { return -patterns[i].deviation; })) {
       const std::size_t rare = add_literals(patterns[k]);
       if (conditions++ >= most_conditions) {
         continue;
       }
       std::vector<std::size_t> others;
-      for (const RemarkablePattern& other : search(literals_[rare].examples, literals_[rare].random & left_, conditioned_words, 3)) {
+      for (const RemarkablePattern& other :
+           search(literals_[rare].examples, literals_[rare].random & left_, conditioned_words, 3)) {
         others.push_back(add_literals(other));
         for (std::size_t earlier = 0; earlier + 1 < others.size(); ++earlier) {
           add_if_true({rare, others[earlier], others.back()});
@@ -166,8 +175,10 @@ class ClauseFinder {
       }
     }
     const auto order = order_by(clauses_.size(), [&](std::size_t k) { return -worth[k]; });
-    for (std::size_t k = 0; k < std::min(most_tried, order.size()) && worth[order[k]] > least_evidence; ++k) {
-      if (training_->size() == examples_.size() || training_->all_obey(*rule_of(clauses_[order[k]]))) {
+    for (std::size_t k = 0;
+         k < std::min(most_tried, order.size()) && worth[order[k]] > least_evidence; ++k) {
+      if (training_->size() == examples_.size() ||
+          training_->all_obey(*rule_of(clauses_[order[k]]))) {
         return clauses_[order[k]];
       }
     }

@@ -41,6 +41,8 @@ class FormatFinder {
     std::vector<Format> formats{};
     std::vector<std::size_t> left_out{};
     double nats = 0;
+    /// Whether some run has no limit.
+    bool open = false;
   };
 
   /// No formats if the strings have too many shapes.
@@ -136,6 +138,7 @@ class FormatFinder {
         most - least >= most_lengths || most > longest_run ||
         (most > least && at_most.draws < draws / static_cast<double>(4 * lengths.size()));
     result.nats += draws * std::log(static_cast<double>(most - least + 1));
+    result.open = result.open || open;
     if (at_least.draws == 1) {
       result.left_out.push_back(at_least.last);
     }
@@ -207,11 +210,11 @@ class FormatFinder {
     constexpr int deepest = 3;
     constexpr std::size_t ways = 2 + most_lengths;
     constexpr std::size_t most_runs = 8;
-    // A split must do more than follow the frequencies of one field.
+    // A split must do more than follow the frequencies of one field, or the lengths of the sample.
     double best = whole.nats - 0.35 * static_cast<double>(group.size());
     std::pair<Group, Group> chosen;
     const std::size_t runs = std::min(starts_[group[0]].size() - 1, most_runs);
-    for (std::size_t option = 0; depth < deepest && option < ways * runs; ++option) {
+    for (std::size_t option = 0; depth < deepest && !whole.open && option < ways * runs; ++option) {
       auto sides = divide(group, option / ways, option % ways);
       if (std::min(sides.first.size(), sides.second.size()) >= 8) {
         if (const double nats = describe(sides.first).nats + describe(sides.second).nats;
@@ -229,6 +232,7 @@ class FormatFinder {
     all.formats.push_back(whole.formats[0]);
     std::ranges::copy(whole.left_out, std::back_inserter(all.left_out));
     all.nats += whole.nats;
+    all.open = all.open || whole.open;
   }
 
   const Training* training_;
@@ -251,8 +255,14 @@ inline Proposals propose_formats(const Training& training) {
   }
   std::ranges::sort(best.left_out);
   best.left_out.erase(std::ranges::unique(best.left_out).begin(), best.left_out.end());
-  return {{.rules = {std::make_shared<FormatRule>(std::move(best.formats))},
-           .left_out = best.left_out}};
+  // Plain words have no format to speak of, and must show that one is worth having.
+  constexpr std::size_t examples_per_format = 20;
+  const bool has_fields = std::ranges::any_of(training.used, [&](Symbol symbol) {
+    return character_kind(training.alphabet->name(symbol)) == CharacterKind::digit;
+  });
+  const bool certain = has_fields && !best.open && best.left_out.empty() &&
+                       training.size() >= examples_per_format * best.formats.size();
+  return {{{std::make_shared<FormatRule>(std::move(best.formats))}, best.left_out, certain}};
 }
 
 }  // namespace langspan::selection

@@ -82,7 +82,7 @@ inline Proposals propose_arithmetic(const Training& training) {
   constexpr std::size_t most_terms = 5;
   constexpr std::size_t most_bounded_parts = 3;
   constexpr std::size_t most_rules = 24;
-  const std::size_t parts = parts_of(training.view);
+  const std::size_t parts = varying_parts(training).size();
   Rules exact;
   std::vector<FeatureTable> products;
   for (const Word& digits : digit_orders(training)) {

@@ -72,8 +72,10 @@ inline Proposals propose_order(const Training& training) {
     for (Symbol a = 0; a < bans.size(); ++a) {
       Word banned = bans[a].columns;
       // A rule that lists what is allowed should not list symbols that no example here has.
-      for (Symbol b = 0; 2 * bans[a].columns.size() > training.used.size() && b < training.symbols; ++b) {
-        banned.insert(banned.end(), training.support(b) == 0 && training.kind == ViewKind::whole ? 1 : 0, b);
+      for (Symbol b = 0; 2 * bans[a].columns.size() > training.used.size() && b < training.symbols;
+           ++b) {
+        banned.insert(banned.end(),
+                      training.support(b) == 0 && training.kind == ViewKind::whole ? 1 : 0, b);
       }
       std::ranges::sort(banned);
       rules.add(OrderRule::make({.triggers = {a}, .banned = std::move(banned)}), bans[a].evidence);

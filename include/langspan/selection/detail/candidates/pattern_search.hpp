@@ -22,7 +22,8 @@ class PlaceBits {
   /// For each word, the places where a pattern ends.
   using Ends = std::vector<std::uint64_t>;
 
-  PlaceBits(const std::vector<WordView>& words, const Training& training) : places_(training.symbols) {
+  PlaceBits(const std::vector<WordView>& words, const Training& training)
+      : places_(training.symbols) {
     for (const Symbol symbol : training.used) {
       places_[symbol].resize(words.size());
     }
@@ -47,13 +48,15 @@ class PlaceBits {
 
   /// How many words have the pattern so many times, once it is extended. `from` may be empty, to
   /// start one.
-  [[nodiscard]] std::array<std::uint32_t, 65> histogram(const Ends& from, Symbol symbol, bool gap) const {
+  [[nodiscard]] std::array<std::uint32_t, 65> histogram(const Ends& from, Symbol symbol,
+                                                        bool gap) const {
     // Two tables, since equal counts in a row would wait for each other.
     std::array<std::array<std::uint32_t, 65>, 2> counts{};
     const Ends& places = places_[symbol];
     with_vectors([&](auto) {
       for (std::size_t word = 0; word < places.size(); ++word) {
-        const std::uint64_t ends = from.empty() ? places[word] : after(from[word], gap) & places[word];
+        const std::uint64_t ends =
+            from.empty() ? places[word] : after(from[word], gap) & places[word];
         ++counts[word % 2][static_cast<std::size_t>(std::popcount(ends))];
       }
     });
@@ -62,7 +65,9 @@ class PlaceBits {
   }
 
  private:
-  static std::uint64_t after(std::uint64_t ends, bool gap) { return (gap ? ends | (0 - ends) : ends) << 1U; }
+  static std::uint64_t after(std::uint64_t ends, bool gap) {
+    return (gap ? ends | (0 - ends) : ends) << 1U;
+  }
 
   std::vector<Ends> places_;
 };
@@ -80,7 +85,8 @@ class PatternSearch {
  public:
   static constexpr std::size_t longest = 7;
 
-  PatternSearch(const std::vector<WordView>& first, const std::vector<WordView>& second, const Training& training)
+  PatternSearch(const std::vector<WordView>& first, const std::vector<WordView>& second,
+                const Training& training)
       : used_(&training.used),
         sets_{PlaceBits(first, training), PlaceBits(second, training)},
         sizes_{static_cast<double>(first.size()), static_cast<double>(second.size())} {}
@@ -103,7 +109,9 @@ class PatternSearch {
         append_strongest(found_[kind], each, all);
       }
       // Past the shortest patterns, there is nothing to follow unless something stands out.
-      std::erase_if(beam, [&](const RemarkablePattern& p) { return length > 2 && p.deviation < remarkable - 1; });
+      std::erase_if(beam, [&](const RemarkablePattern& p) {
+        return length > 2 && p.deviation < remarkable - 1;
+      });
     }
     return all;
   }
@@ -114,7 +122,8 @@ class PatternSearch {
 
   static void append_strongest(const std::vector<RemarkablePattern>& patterns, std::size_t count,
                                std::vector<RemarkablePattern>& out) {
-    const auto order = order_by(patterns.size(), [&](std::size_t k) { return -patterns[k].deviation; });
+    const auto order =
+        order_by(patterns.size(), [&](std::size_t k) { return -patterns[k].deviation; });
     for (std::size_t k = 0; k < std::min(count, order.size()); ++k) {
       out.push_back(patterns[order[k]]);
     }
@@ -137,7 +146,8 @@ class PatternSearch {
   }
 
   /// Compares the shares of the words that have the pattern at least so many times.
-  void examine(Word key, std::span<const std::uint32_t> first, std::span<const std::uint32_t> second) {
+  void examine(Word key, std::span<const std::uint32_t> first,
+               std::span<const std::uint32_t> second) {
     const std::size_t kind = key[1] == 0 ? 0 : 1;
     double strongest = 0;
     std::array<double, 2> holders{};
@@ -148,7 +158,8 @@ class PatternSearch {
       }
       const double share = (holders[0] + holders[1] + 1) / (sizes_[0] + sizes_[1] + 2);
       const double difference = holders[0] / sizes_[0] - holders[1] / sizes_[1];
-      const double deviation = std::abs(difference) / std::sqrt(share * (1 - share) * (1 / sizes_[0] + 1 / sizes_[1]));
+      const double deviation =
+          std::abs(difference) / std::sqrt(share * (1 - share) * (1 / sizes_[0] + 1 / sizes_[1]));
       strongest = std::max(strongest, deviation);
       // With gaps, the places where a pattern ends are not its occurrences.
       if (deviation > remarkable && count <= (kind == 0 ? highest_count : 1)) {

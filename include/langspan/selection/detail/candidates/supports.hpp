@@ -214,10 +214,11 @@ inline Proposals propose_factors(const Training& training, std::size_t k) {
     return {};
   }
   // That one short string is no example says little, and would disclose those that are.
-  Proposals proposals = ContextSupport(training, std::make_shared<Factors>(k))
-      .propose([k](WordView context, Symbol outcome) {
-        return k == 2 || context[key_header] != start_mark || outcome != end_mark;
-      });
+  Proposals proposals =
+      ContextSupport(training, std::make_shared<Factors>(k))
+          .propose([k](WordView context, Symbol outcome) {
+            return k == 2 || context[key_header] != start_mark || outcome != end_mark;
+          });
   // Long factors are many and hard to read, so they must show their worth.
   return k > 3 ? doubted(std::move(proposals)) : proposals;
 }
@@ -252,7 +253,8 @@ inline Proposals propose_places(const Training& training, bool from_end) {
       return false;
     }
     // That the shortest examples just reach a place with few symbols is no accident.
-    return outcome == end_mark ? special && offset + 1 == shortest : one_length || farthest[outcome] > offset;
+    return outcome == end_mark ? special && offset + 1 == shortest
+                               : one_length || farthest[outcome] > offset;
   };
   return doubted(ContextSupport(training, std::make_shared<Places>(from_end)).propose(may_ban));
 }

@@ -69,6 +69,21 @@ inline std::vector<Word> digit_orders(const Training& training) {
   return used.size() < 2 ? std::vector<Word>{} : std::vector<Word>{used};
 }
 
+/// The parts that are not nearly always the same.
+inline std::vector<std::size_t> varying_parts(const Training& training) {
+  constexpr std::size_t fewest_values = 4;
+  const std::size_t parts = parts_of(training.view);
+  std::vector<std::size_t> varying;
+  for (std::size_t part = 0; part < parts; ++part) {
+    Interner<Symbol> values;
+    for (std::size_t i = 0; i < training.size() && values.size() < fewest_values; ++i) {
+      values.intern(part_of(training.words[i], parts, part));
+    }
+    varying.insert(varying.end(), values.size() == fewest_values ? 1 : 0, part);
+  }
+  return varying;
+}
+
 /// The parts as numbers, and these operations on each two. Only the first few hundred words whose
 /// products fit have rows.
 inline FeatureTable numeral_table(const Training& training, const Word& digits, bool lowest_first,
@@ -79,13 +94,14 @@ inline FeatureTable numeral_table(const Training& training, const Word& digits, 
   const std::size_t parts = parts_of(training.view);
   const auto map = std::make_shared<Numerals>(digits, lowest_first, parts);
   FeatureTable table(map);
-  for (std::size_t part = 0; part < parts; ++part) {
+  const std::vector<std::size_t> varying = varying_parts(training);
+  for (const std::size_t part : varying) {
     table.features.push_back(Numerals::feature(Operation::value, part));
   }
   for (const Operation operation : operations) {
-    for (std::size_t pair = 0; pair < parts * parts; ++pair) {
-      const std::size_t left = pair / parts;
-      const std::size_t right = pair % parts;
+    for (std::size_t pair = 0; pair < varying.size() * varying.size(); ++pair) {
+      const std::size_t left = varying[pair / varying.size()];
+      const std::size_t right = varying[pair % varying.size()];
       if (left == right ? operation == Operation::product
                         : left < right || operation == Operation::remainder) {
         table.features.push_back(Numerals::feature(operation, left, right));

@@ -139,7 +139,8 @@ class TierSearch {
     return tokens;
   }
 
-  [[nodiscard]] double deviation(const Word& factor, double seen, double places, double tokens) const {
+  [[nodiscard]] double deviation(const Word& factor, double seen, double places,
+                                 double tokens) const {
     double expected = places;
     for (const Symbol symbol : factor) {
       expected *= tokens_[symbol] / tokens;
@@ -175,11 +176,14 @@ class TierSearch {
     }
     const std::vector<std::uint64_t> gaps = gaps_in(factor, own);
     const auto worth = [&](std::uint64_t tier) {
-      // Each word lacks a place for its last symbol or two, taking its length as a Poisson variable.
+      // Each word lacks a place for its last symbol or two, taking its length as a Poisson
+      // variable.
       const auto words = static_cast<double>(whole_->size());
       const double mean = on_tier(tier) / words;
-      const double lacking = -std::expm1(-mean) + (factor.size() > 2 ? 1 - (1 + mean) * std::exp(-mean) : 0);
-      const auto seen = std::ranges::count_if(gaps, [&](std::uint64_t gap) { return (gap & tier) == 0; });
+      const double lacking =
+          -std::expm1(-mean) + (factor.size() > 2 ? 1 - (1 + mean) * std::exp(-mean) : 0);
+      const auto seen =
+          std::ranges::count_if(gaps, [&](std::uint64_t gap) { return (gap & tier) == 0; });
       return deviation(factor, static_cast<double>(seen), words * (mean - lacking), words * mean);
     };
     std::uint64_t tier = all_;
@@ -187,7 +191,8 @@ class TierSearch {
     for (std::uint64_t before = 0; before != tier;) {
       before = tier;
       for (const Symbol symbol : whole_->used) {
-        if (const double value = (own & bit(symbol)) == 0 ? worth(before ^ bit(symbol)) : 0; value > best) {
+        if (const double value = (own & bit(symbol)) == 0 ? worth(before ^ bit(symbol)) : 0;
+            value > best) {
           best = value;
           tier = before ^ bit(symbol);
         }
