@@ -13,7 +13,13 @@
 #ifndef ONLY_C_LOCALE
 #define ONLY_C_LOCALE 1
 #endif
+// GCC sees that `from_stream` converts seconds that it failed to read. It then drops the result.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 #include <date/date.h>
+#pragma GCC diagnostic pop
 
 #include <langspan/core/quote.hpp>
 #include <langspan/io/formats/instant.hpp>
