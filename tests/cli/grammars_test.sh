@@ -1,4 +1,5 @@
 #!/bin/bash
+models=$(realpath "$(dirname "$0")/../models/grammars")
 # shellcheck source=tests/support/shell.sh
 source "$(dirname "$0")/../support/shell.sh"
 
@@ -106,6 +107,10 @@ expect 2 'line 1 of the grammar: give every rule a probability' \
 langspan learn balanced.txt --method pcfg --states 3 --restarts 2 -o pcfg.json
 expect 0 $'accept\tstdin:1\t(S (N0' langspan parse pcfg.json - <<<ab
 [[ $(langspan generate pcfg.json -n 5 | wc -l) == 5 ]]
+
+for model in "$models"/weighted-*.json; do
+  [[ $(langspan score "$model" - <<<aaabbb | cut -f1) == 3 ]]
+done
 
 # A string past a limit does not stop the others.
 { echo b; head -c 3000000 /dev/zero | tr '\0' a; printf 'b\nab\n'; } >mixed.txt

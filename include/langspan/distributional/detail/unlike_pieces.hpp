@@ -13,6 +13,7 @@
 
 #include <langspan/distributional/collapse.hpp>
 #include <langspan/distributional/detail/substring_classes.hpp>
+#include <langspan/grammar/detail/groups.hpp>
 
 namespace langspan::detail {
 
