@@ -81,6 +81,8 @@ class Neighbours {
   };
 
   [[nodiscard]] std::vector<Partner> most_alike() const {
+    // The prior is worth this many occurrences. A weaker one merges rare words too readily.
+    constexpr double strength = 3;
     std::vector<Partner> best(tags_);
     std::vector<std::size_t> cells;
     for (Tag a = 1; a < tags_; ++a) {
@@ -91,12 +93,16 @@ class Neighbours {
         }
       }
       for (Tag b = 1; b < a; ++b) {
-        double evidence = -pooling_gain(totals_[a], totals_[b], 1) * sides;
+        std::array<double, sides> gains{};
+        gains.fill(-pooling_gain(totals_[a], totals_[b], strength));
         for (const std::size_t cell : cells) {
           if (row(b)[cell] > 0) {
-            evidence += pooling_gain(row(a)[cell], row(b)[cell], prior_[cell]);
+            gains[cell / tags_] +=
+                pooling_gain(row(a)[cell], row(b)[cell], strength * prior_[cell]);
           }
         }
+        // Far neighbours agree for most pairs of classes, so they count only against one.
+        const double evidence = gains[0] + gains[1] + std::min(0.0, gains[2] + gains[3]);
         best[a] = evidence > best[a].evidence ? Partner{b, evidence} : best[a];
         best[b] = evidence > best[b].evidence ? Partner{a, evidence} : best[b];
       }
