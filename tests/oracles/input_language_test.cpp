@@ -137,6 +137,16 @@ TEST_CASE("the lexer goes beyond the characters of the examples", "[slow]") {
   CHECK(std::ranges::all_of(generated(learned, 100), reads_settings));
 }
 
+TEST_CASE("a parser that once stops reading does not make a bracket a quote", "[slow]") {
+  const auto stops_early = [](const std::string& text) {
+    return text.starts_with("print (q") || small_language()(text);
+  };
+  Strings examples = programs(6, 1);
+  examples.emplace_back("print (1) ;");
+  CHECK(std::ranges::count_if(learn_input_language(examples, stops_early).lexer().kinds(),
+                              &TokenKind::is_class) == 3);
+}
+
 TEST_CASE("operators that no example shows are guessed", "[slow]") {
   const LexedGrammar learned = learn_input_language({"let a = b + 1 - c ;"}, small_language());
   CHECK(learned.accepts("let x = y <= 2 == 3;"));

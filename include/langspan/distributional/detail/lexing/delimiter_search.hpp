@@ -30,6 +30,7 @@ class DelimiterSearch {
 
   /// The result refers to the examples.
   std::vector<Delimited> run(const std::vector<std::string>& examples) {
+    examples_ = &examples;
     for (const std::string& example : examples) {
       read(example);
     }
@@ -97,7 +98,27 @@ class DelimiterSearch {
     const bool spaced = end - begin <= longest_opener && takes(text, begin, " ");
     begin = spaced ? begin : end - 1;
     token.open = text.substr(begin, end - begin);
-    return find_closer(token, text.substr(end)) && add(std::move(token));
+    return (is_quote(token.open.back()) || opens_elsewhere(token.open)) &&
+           find_closer(token, text.substr(end)) && add(std::move(token));
+  }
+
+  /// A parser that stops reading early takes junk anywhere, so one place proves little. A third of
+  /// an even sample of the opener's places must take it.
+  bool opens_elsewhere(const std::string& open) {
+    constexpr std::size_t most_places = 12;
+    std::vector<std::pair<std::string_view, std::size_t>> places;
+    for (const std::string& example : *examples_) {
+      for (std::size_t at = 0; (at = example.find(open, at)) != std::string::npos;) {
+        places.emplace_back(example, at += open.size());
+      }
+    }
+    const std::size_t count = std::min(places.size(), most_places);
+    std::size_t taken = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      const auto [text, at] = places[i * places.size() / count];
+      taken += takes(text, at, junk) ? 1 : 0;
+    }
+    return 3 * taken >= count;
   }
 
   /// The closer is the first run of signs in the `rest` of the example that junk cannot follow.
@@ -232,6 +253,7 @@ class DelimiterSearch {
   }
 
   Teacher* teacher_;
+  const std::vector<std::string>* examples_ = nullptr;
   std::vector<Delimited> classes_;
   /// How often each kind of place has come up.
   std::map<std::string, std::size_t> seen_;
