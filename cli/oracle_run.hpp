@@ -38,7 +38,7 @@ class OracleRun {
 
   /// Says what the grammar cost, and returns it. After Ctrl-C it saves it, and throws `Cancelled`.
   template <std::derived_from<Language> Grammar>
-  Model finish(const Grammar& grammar) const {
+  [[nodiscard]] Model finish(const Grammar& grammar) const {
     return finish(grammar, grammar.rule_count(), grammar.caveats());
   }
 

@@ -28,7 +28,7 @@ class Job {
     auto result = task.get_future();
     {
       const std::jthread worker([&] {
-        running_here_ = this;
+        running_here = this;
         task();
         const std::scoped_lock lock(mutex_);
         done_ = true;
@@ -59,13 +59,13 @@ class Job {
   /// That of the job that runs on this thread.
   static const Progress& progress() {
     static const Progress unwatched;
-    return running_here_ != nullptr ? running_here_->progress_ : unwatched;
+    return running_here != nullptr ? running_here->progress_ : unwatched;
   }
 
   /// Any thread may speak, so a message is passed on by whichever job is served next.
   static void say(std::string_view message) {
-    const std::scoped_lock lock(messages_mutex_);
-    messages_.emplace_back(message);
+    const std::scoped_lock lock(unsaid_mutex);
+    unsaid.emplace_back(message);
   }
 
  private:
@@ -133,13 +133,13 @@ class Job {
   }
 
   static std::vector<std::string> take_messages() {
-    const std::scoped_lock lock(messages_mutex_);
-    return std::exchange(messages_, {});
+    const std::scoped_lock lock(unsaid_mutex);
+    return std::exchange(unsaid, {});
   }
 
-  static inline thread_local Job* running_here_ = nullptr;
-  static inline std::mutex messages_mutex_;
-  static inline std::vector<std::string> messages_;
+  static inline thread_local Job* running_here = nullptr;
+  static inline std::mutex unsaid_mutex;
+  static inline std::vector<std::string> unsaid;
 
   std::mutex mutex_;  // guards the next four
   std::condition_variable wake_;

@@ -74,7 +74,7 @@ TEST_CASE("a prime field agrees with big integers") {
       const Integer negative = -Integer(number) * number;
       REQUIRE(Integer((negative - field.residue(negative)) % prime).is_zero());
       sum = field.accumulate(sum, a, prime - 1);
-      exact += Integer(a) * (prime - 1);
+      exact += std::uint64_t{a} * (prime - 1);
     }
     CHECK(field.reduce(sum) == exact % prime);
   }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <langspan/core/random.hpp>
+#include <langspan/grammar/sampling/enumerate.hpp>
 #include <langspan/grammar/types/grammar.hpp>
 
 namespace langspan::testing {

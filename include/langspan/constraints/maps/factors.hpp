@@ -22,6 +22,7 @@ class Factors final : public OccurrenceMap {
     std::array<Symbol, longest> window{};
     window[k_ - 1] = start_mark;
     for (std::size_t at = 0; at <= word.size(); ++at) {
+      // NOLINTNEXTLINE(modernize-use-ranges): ranges::shift_left is C++23
       std::shift_left(window.begin(), window.end(), 1);
       window[k_ - 1] = at < word.size() ? word[at] : end_mark;
       if (at + 2 >= k_) {

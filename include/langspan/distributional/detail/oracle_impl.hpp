@@ -88,10 +88,9 @@ LANGSPAN_INLINE void Oracle::confirm(std::size_t more) {
     std::vector<std::size_t> firsts;
     std::vector<std::size_t> chosen;
     for (const bool verdict : {true, false}) {
-      if (const auto first = std::find(answers.begin(), answers.end(), verdict);
-          first != answers.end()) {
+      if (const auto first = std::ranges::find(answers, verdict); first != answers.end()) {
         firsts.push_back(static_cast<std::size_t>(first - answers.begin()));
-        const auto last = std::find(answers.rbegin(), answers.rend(), verdict);
+        const auto last = std::ranges::find(answers.rbegin(), answers.rend(), verdict);
         chosen.push_back(firsts.back());
         chosen.push_back(static_cast<std::size_t>(answers.rend() - last) - 1);
       }
@@ -110,7 +109,7 @@ LANGSPAN_INLINE void Oracle::confirm(std::size_t more) {
     }
   }
   // A broken program rejects everything, and its answers must not outlive its repair.
-  if (std::find(answers.begin(), answers.end(), true) == answers.end()) {
+  if (std::ranges::find(answers, true) == answers.end()) {
     return;
   }
   for (; state.confirmed < answers.size(); ++state.confirmed) {

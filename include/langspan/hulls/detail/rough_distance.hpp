@@ -180,8 +180,8 @@ class RoughDistance {
       for (std::size_t a = 0; a < holders.size(); ++a) {
         Block& block = blocks_[members_[holders[a].column].block];
         double* row = block.row(holders[a].column - block.first);
-        for (std::size_t b = a + 1; b-- > 0 && holders[b].column >= block.first;) {
-          row[holders[b].column - block.first] += holders[a].value * holders[b].value;
+        for (std::size_t b = a + 1; b > 0 && holders[b - 1].column >= block.first; --b) {
+          row[holders[b - 1].column - block.first] += holders[a].value * holders[b - 1].value;
         }
       }
     }

@@ -70,7 +70,9 @@ struct InputPlan {
                         !settings.transition.empty();
     if (raw_logs) {
       formats.assign(files.size(), Format::text);
-    } else if (options.format) {
+      return;
+    }
+    if (options.format) {
       formats.assign(files.size(), *options.format);
       // A model remembers the choice if it went against the default.
       const auto misleads = [&](const InputFile& file) {

@@ -111,7 +111,7 @@ class WordAutomatonLearner {
     const std::vector<std::size_t> letters = groups_[group];
     Texts texts;
     for (const std::size_t letter : letters) {
-      texts.push_back(before + TokenAutomaton::text_of(letter) + after);
+      texts.emplace_back(before).append(TokenAutomaton::text_of(letter)).append(after);
     }
     if (unless_usual && is_member(before + TokenAutomaton::text_of(letters[0])) &&
         is_member(texts[0])) {
@@ -172,7 +172,7 @@ class WordAutomatonLearner {
     std::erase(samples, "");
     std::ranges::stable_sort(samples, {}, &std::string::size);
     const std::vector<bool> verdicts = judge_(samples);
-    const auto wrong = std::find(verdicts.begin(), verdicts.end(), false);
+    const auto wrong = std::ranges::find(verdicts, false);
     return wrong == verdicts.end() ? std::nullopt
                                    : std::optional(*(samples.begin() + (wrong - verdicts.begin())));
   }

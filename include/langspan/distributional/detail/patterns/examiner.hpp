@@ -95,7 +95,7 @@ class Examiner {
         Blame(*work_, std::move(trials[i]), verdict_).assign();
       }
     }
-    return static_cast<std::size_t>(std::count(verdicts.begin(), verdicts.end(), false));
+    return static_cast<std::size_t>(std::ranges::count(verdicts, false));
   }
 
   Workspace* work_;

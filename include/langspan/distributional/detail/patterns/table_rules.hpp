@@ -26,8 +26,8 @@ class TableRules {
     collect_groups();
     divide_sets();
     rules_.start = nonterminal_of(set_of_[root_slot]);
-    for (std::size_t next = 0; next < unwritten_.size();
-         ++next) {  // NOLINT(modernize-loop-convert)
+    // NOLINTNEXTLINE(modernize-loop-convert): `write` adds to the list
+    for (std::size_t next = 0; next < unwritten_.size(); ++next) {
       write(unwritten_[next]);
     }
   }

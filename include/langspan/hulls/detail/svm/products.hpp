@@ -80,7 +80,8 @@ class PrimalProducts final : public Products {
       for (const SparseRow& row : rows) {
         scales_.push_back(normalize ? row.inverse_norm() : 1);
         squares_.push_back(row.square * scales_.back() * scales_.back());
-        if ((entries += row.ids.size()) <= most_kept) {
+        entries += row.ids.size();
+        if (entries <= most_kept) {
           kept_.push_back(row);
         }
       }
