@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <langspan/core/random.hpp>
-#include <langspan/io/bytes/input_file.hpp>
+#include <langspan/io/detail/bytes/input_file.hpp>
 #include <langspan/io/files.hpp>
 #include <langspan/io/verdict_rows.hpp>
 

@@ -4,7 +4,7 @@
 
 #include <langspan/grammar/lexing/lexed_grammar.hpp>
 #include <langspan/grammar/sampling/generate.hpp>
-#include <langspan/io/bytes/descriptor.hpp>
+#include <langspan/io/detail/bytes/descriptor.hpp>
 
 #include "grammar.hpp"
 #include "oracle_run.hpp"

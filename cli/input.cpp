@@ -1,7 +1,7 @@
 // The input options.
 
+#include <langspan/io/detail/formats/folder.hpp>
 #include <langspan/io/files.hpp>
-#include <langspan/io/formats/folder.hpp>
 #include <langspan/io/renaming.hpp>
 
 #include "cli.hpp"

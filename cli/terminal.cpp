@@ -7,7 +7,7 @@
 #include <semaphore.h>
 #include <unistd.h>
 
-#include <langspan/io/bytes/descriptor.hpp>
+#include <langspan/io/detail/bytes/descriptor.hpp>
 
 #include "cli.hpp"
 

@@ -1,6 +1,6 @@
 // langspan-mpi: `learn` and `check`, with a consecutive share of the files on each rank.
 
-#include <langspan/io/bytes/spool.hpp>
+#include <langspan/io/detail/bytes/spool.hpp>
 
 #include "../check.hpp"
 #include "world.hpp"

@@ -11,9 +11,9 @@
 #include <vector>
 
 #include <langspan/core/sample.hpp>
+#include <langspan/io/detail/text/scan.hpp>
+#include <langspan/io/detail/text/unicode.hpp>
 #include <langspan/io/options.hpp>
-#include <langspan/io/text/scan.hpp>
-#include <langspan/io/text/unicode.hpp>
 
 namespace langspan::python {
 

@@ -3,7 +3,7 @@
 #include <zlib.h>
 
 #include <langspan/core/random.hpp>
-#include <langspan/io/text/split_line.hpp>
+#include <langspan/io/detail/text/split_line.hpp>
 
 #include "io/support.hpp"
 

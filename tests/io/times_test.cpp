@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include <langspan/core/random.hpp>
-#include <langspan/io/formats/times.hpp>
+#include <langspan/io/detail/formats/times.hpp>
 
 #include "io/support.hpp"
 

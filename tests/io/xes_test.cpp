@@ -1,4 +1,4 @@
-#include <langspan/io/text/block.hpp>
+#include <langspan/io/detail/text/block.hpp>
 
 #include "io/support.hpp"
 

@@ -7,9 +7,9 @@
 #include <langspan/baselines/pcfg.hpp>
 #include <langspan/grammar/notation/export.hpp>
 #include <langspan/grammar/types/grammar.hpp>
-#include <langspan/io/bytes/input_file.hpp>
+#include <langspan/io/detail/bytes/input_file.hpp>
+#include <langspan/io/detail/text/lines.hpp>
 #include <langspan/io/saved_model.hpp>
-#include <langspan/io/text/lines.hpp>
 
 namespace langspan::io {
 

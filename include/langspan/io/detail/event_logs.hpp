@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
+#include <langspan/io/detail/formats/table.hpp>
+#include <langspan/io/detail/formats/xes.hpp>
 #include <langspan/io/detail/input_plan.hpp>
-#include <langspan/io/formats/table.hpp>
-#include <langspan/io/formats/xes.hpp>
 
 namespace langspan::io::detail {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include <langspan/core/config.hpp>
-#include <langspan/io/formats/names.hpp>
+#include <langspan/io/detail/formats/names.hpp>
 #include <langspan/selection/learn_options.hpp>
 
 namespace langspan::io {

@@ -10,8 +10,8 @@
 #include <langspan/io/detail/event_logs.hpp>
 #include <langspan/io/detail/input_plan.hpp>
 #include <langspan/io/detail/share.hpp>
+#include <langspan/io/detail/text/split_line.hpp>
 #include <langspan/io/logs/raw_log.hpp>
-#include <langspan/io/text/split_line.hpp>
 
 namespace langspan::io::detail {
 

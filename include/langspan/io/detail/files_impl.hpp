@@ -2,9 +2,9 @@
 
 #include <langspan/core/config.hpp>
 #include <langspan/io/detail/file_set.hpp>
+#include <langspan/io/detail/formats/names.hpp>
+#include <langspan/io/detail/text/scan.hpp>
 #include <langspan/io/files.hpp>
-#include <langspan/io/formats/names.hpp>
-#include <langspan/io/text/scan.hpp>
 
 namespace langspan::io {
 

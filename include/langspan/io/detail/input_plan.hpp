@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
+#include <langspan/io/detail/formats/folder.hpp>
+#include <langspan/io/detail/formats/guess.hpp>
+#include <langspan/io/detail/formats/token_guess.hpp>
 #include <langspan/io/detail/settings_choice.hpp>
-#include <langspan/io/formats/folder.hpp>
-#include <langspan/io/formats/guess.hpp>
-#include <langspan/io/formats/token_guess.hpp>
 
 namespace langspan::io::detail {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <langspan/core/config.hpp>
-#include <langspan/io/bytes/input_file.hpp>
+#include <langspan/io/detail/bytes/input_file.hpp>
 #include <langspan/io/detail/saved_settings.hpp>
 #include <langspan/io/models.hpp>
 

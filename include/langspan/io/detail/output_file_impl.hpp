@@ -9,7 +9,7 @@
 #include <tuple>
 
 #include <langspan/core/config.hpp>
-#include <langspan/io/bytes/descriptor.hpp>
+#include <langspan/io/detail/bytes/descriptor.hpp>
 #include <langspan/io/output_file.hpp>
 
 namespace langspan::io {

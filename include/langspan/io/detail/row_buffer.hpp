@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include <langspan/core/chunks.hpp>
-#include <langspan/io/text/block.hpp>
+#include <langspan/io/detail/text/block.hpp>
 
 namespace langspan::io::detail {
 

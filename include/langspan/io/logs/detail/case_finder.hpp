@@ -8,7 +8,7 @@
 #include <re2/re2.h>
 #include <string_view>
 
-#include <langspan/io/formats/times.hpp>
+#include <langspan/io/detail/formats/times.hpp>
 #include <langspan/io/logs/detail/masking.hpp>
 #include <langspan/io/options.hpp>
 

@@ -13,7 +13,7 @@
 #include <sys/stat.h>
 #include <thread>
 
-#include <langspan/io/bytes/descriptor.hpp>
+#include <langspan/io/detail/bytes/descriptor.hpp>
 
 namespace langspan::io::detail {
 

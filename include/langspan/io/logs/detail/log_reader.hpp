@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
-#include <langspan/io/bytes/input_file.hpp>
+#include <langspan/io/detail/bytes/input_file.hpp>
+#include <langspan/io/detail/text/lines.hpp>
 #include <langspan/io/logs/detail/case_finder.hpp>
 #include <langspan/io/logs/detail/template_learner.hpp>
-#include <langspan/io/text/lines.hpp>
 
 namespace langspan::io::detail {
 

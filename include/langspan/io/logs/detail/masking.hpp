@@ -11,9 +11,9 @@
 #include <utility>
 
 #include <langspan/core/detail/simd.hpp>
-#include <langspan/io/formats/instant.hpp>
-#include <langspan/io/text/byte_vectors.hpp>
-#include <langspan/io/text/unicode.hpp>
+#include <langspan/io/detail/formats/instant.hpp>
+#include <langspan/io/detail/text/byte_vectors.hpp>
+#include <langspan/io/detail/text/unicode.hpp>
 
 namespace langspan::io::detail {
 

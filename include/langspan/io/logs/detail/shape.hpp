@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include <langspan/io/detail/text/unicode.hpp>
 #include <langspan/io/logs/detail/masking.hpp>
-#include <langspan/io/text/unicode.hpp>
 
 namespace langspan::io::detail {
 

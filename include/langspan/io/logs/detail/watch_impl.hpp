@@ -7,8 +7,8 @@
 #include <string>
 #include <utility>
 
+#include <langspan/io/detail/formats/event_rows.hpp>
 #include <langspan/io/detail/settings_choice.hpp>
-#include <langspan/io/formats/event_rows.hpp>
 #include <langspan/io/logs/detail/follower.hpp>
 #include <langspan/io/logs/detail/log_reader.hpp>
 #include <langspan/io/logs/watch.hpp>

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include <langspan/grammar/notation/detail/notation_tokens.hpp>
-#include <langspan/io/bytes/descriptor.hpp>
+#include <langspan/io/detail/bytes/descriptor.hpp>
 #include <langspan/io/oracles/cache.hpp>
 
 namespace langspan::io {

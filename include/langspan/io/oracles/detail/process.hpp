@@ -16,7 +16,7 @@
 #include <langspan/core/progress.hpp>
 #include <langspan/core/quote.hpp>
 #include <langspan/distributional/oracle.hpp>
-#include <langspan/io/bytes/descriptor.hpp>
+#include <langspan/io/detail/bytes/descriptor.hpp>
 
 namespace langspan::io::detail {
 

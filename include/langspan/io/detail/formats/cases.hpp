@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include <langspan/io/bytes/byte_reader.hpp>
-#include <langspan/io/bytes/spool.hpp>
-#include <langspan/io/text/block.hpp>
+#include <langspan/io/detail/bytes/byte_reader.hpp>
+#include <langspan/io/detail/bytes/spool.hpp>
+#include <langspan/io/detail/text/block.hpp>
 
 namespace langspan::io::detail {
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include <langspan/io/formats/times.hpp>
+#include <langspan/io/detail/formats/times.hpp>
 
 namespace langspan::io::detail {
 

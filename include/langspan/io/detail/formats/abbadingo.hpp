@@ -7,9 +7,9 @@
 #include <optional>
 #include <string>
 
-#include <langspan/io/bytes/input_file.hpp>
+#include <langspan/io/detail/bytes/input_file.hpp>
+#include <langspan/io/detail/text/lines.hpp>
 #include <langspan/io/options.hpp>
-#include <langspan/io/text/lines.hpp>
 
 namespace langspan::io::detail {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include <langspan/io/formats/event_batch.hpp>
-#include <langspan/io/formats/table_rows.hpp>
+#include <langspan/io/detail/formats/event_batch.hpp>
+#include <langspan/io/detail/formats/table_rows.hpp>
 
 namespace langspan::io::detail {
 

@@ -8,10 +8,10 @@
 
 #include <langspan/core/detail/scan.hpp>
 #include <langspan/core/detail/simd.hpp>
-#include <langspan/io/bytes/byte_reader.hpp>
-#include <langspan/io/text/byte_vectors.hpp>
-#include <langspan/io/text/split_line.hpp>
-#include <langspan/io/text/word_cache.hpp>
+#include <langspan/io/detail/bytes/byte_reader.hpp>
+#include <langspan/io/detail/text/byte_vectors.hpp>
+#include <langspan/io/detail/text/split_line.hpp>
+#include <langspan/io/detail/text/word_cache.hpp>
 
 namespace langspan::io::detail {
 

@@ -9,10 +9,10 @@
 #include <span>
 #include <string>
 
+#include <langspan/io/detail/formats/abbadingo.hpp>
+#include <langspan/io/detail/formats/fasta.hpp>
+#include <langspan/io/detail/formats/table_header.hpp>
 #include <langspan/io/detail/settings_choice.hpp>
-#include <langspan/io/formats/abbadingo.hpp>
-#include <langspan/io/formats/fasta.hpp>
-#include <langspan/io/formats/table_header.hpp>
 
 namespace langspan::io::detail {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include <langspan/io/formats/table_header.hpp>
+#include <langspan/io/detail/formats/table_header.hpp>
 
 namespace langspan::io::detail {
 

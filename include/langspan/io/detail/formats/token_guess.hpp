@@ -4,8 +4,8 @@
 #include <functional>
 #include <string>
 
-#include <langspan/io/bytes/input_file.hpp>
-#include <langspan/io/text/lines.hpp>
+#include <langspan/io/detail/bytes/input_file.hpp>
+#include <langspan/io/detail/text/lines.hpp>
 
 namespace langspan::io::detail {
 

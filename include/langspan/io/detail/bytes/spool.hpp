@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include <langspan/io/bytes/byte_reader.hpp>
-#include <langspan/io/bytes/descriptor.hpp>
+#include <langspan/io/detail/bytes/byte_reader.hpp>
+#include <langspan/io/detail/bytes/descriptor.hpp>
 
 namespace langspan::io::detail {
 

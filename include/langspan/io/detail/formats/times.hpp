@@ -10,7 +10,7 @@
 #include <vector>
 
 #include <langspan/core/hash.hpp>
-#include <langspan/io/formats/time_formats.hpp>
+#include <langspan/io/detail/formats/time_formats.hpp>
 #include <langspan/io/options.hpp>
 
 namespace langspan::io::detail {

@@ -10,10 +10,10 @@
 #include <string>
 #include <vector>
 
-#include <langspan/io/bytes/input_file.hpp>
-#include <langspan/io/formats/case_grouping.hpp>
-#include <langspan/io/formats/xes_events.hpp>
-#include <langspan/io/formats/xml.hpp>
+#include <langspan/io/detail/bytes/input_file.hpp>
+#include <langspan/io/detail/formats/case_grouping.hpp>
+#include <langspan/io/detail/formats/xes_events.hpp>
+#include <langspan/io/detail/formats/xml.hpp>
 
 namespace langspan::io {
 

@@ -7,7 +7,7 @@
 #include <vector>
 #include <zlib.h>
 
-#include <langspan/io/bytes/byte_reader.hpp>
+#include <langspan/io/detail/bytes/byte_reader.hpp>
 
 namespace langspan::io::detail {
 

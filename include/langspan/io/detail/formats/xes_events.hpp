@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
+#include <langspan/io/detail/formats/csv.hpp>
+#include <langspan/io/detail/formats/event_batch.hpp>
 #include <langspan/io/detail/settings_choice.hpp>
-#include <langspan/io/formats/csv.hpp>
-#include <langspan/io/formats/event_batch.hpp>
 
 namespace langspan::io::detail {
 

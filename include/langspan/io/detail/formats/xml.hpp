@@ -11,7 +11,7 @@
 #include <string>
 #include <string_view>
 
-#include <langspan/io/text/lines.hpp>
+#include <langspan/io/detail/text/lines.hpp>
 
 namespace langspan::io::detail {
 

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include <langspan/core/threads.hpp>
-#include <langspan/io/formats/bucket_sorter.hpp>
-#include <langspan/io/formats/event_batch.hpp>
+#include <langspan/io/detail/formats/bucket_sorter.hpp>
+#include <langspan/io/detail/formats/event_batch.hpp>
 
 namespace langspan::io::detail {
 

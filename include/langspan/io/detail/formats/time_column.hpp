@@ -6,10 +6,10 @@
 #include <vector>
 
 #include <langspan/core/hash.hpp>
-#include <langspan/io/formats/instant.hpp>
+#include <langspan/io/detail/formats/instant.hpp>
+#include <langspan/io/detail/text/block.hpp>
+#include <langspan/io/detail/text/unicode.hpp>
 #include <langspan/io/options.hpp>
-#include <langspan/io/text/block.hpp>
-#include <langspan/io/text/unicode.hpp>
 
 namespace langspan::io::detail {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include <langspan/io/text/lines.hpp>
+#include <langspan/io/detail/text/lines.hpp>
 
 namespace langspan::io::detail {
 

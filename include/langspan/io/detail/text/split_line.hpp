@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include <langspan/core/strings.hpp>
-#include <langspan/io/text/block.hpp>
-#include <langspan/io/text/unicode.hpp>
+#include <langspan/io/detail/text/block.hpp>
+#include <langspan/io/detail/text/unicode.hpp>
 
 namespace langspan::io::detail {
 

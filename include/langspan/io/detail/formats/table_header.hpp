@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
+#include <langspan/io/detail/formats/csv.hpp>
 #include <langspan/io/detail/settings_choice.hpp>
-#include <langspan/io/formats/csv.hpp>
 
 namespace langspan::io::detail {
 

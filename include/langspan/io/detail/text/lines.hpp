@@ -7,10 +7,10 @@
 
 #include <langspan/core/chunks.hpp>
 #include <langspan/core/detail/simd.hpp>
-#include <langspan/io/bytes/byte_reader.hpp>
-#include <langspan/io/text/block.hpp>
-#include <langspan/io/text/byte_vectors.hpp>
-#include <langspan/io/text/unicode.hpp>
+#include <langspan/io/detail/bytes/byte_reader.hpp>
+#include <langspan/io/detail/text/block.hpp>
+#include <langspan/io/detail/text/byte_vectors.hpp>
+#include <langspan/io/detail/text/unicode.hpp>
 
 namespace langspan::io {
 

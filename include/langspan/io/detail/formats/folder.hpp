@@ -10,8 +10,8 @@
 #include <vector>
 
 #include <langspan/core/strings.hpp>
-#include <langspan/io/bytes/input_file.hpp>
-#include <langspan/io/text/lines.hpp>
+#include <langspan/io/detail/bytes/input_file.hpp>
+#include <langspan/io/detail/text/lines.hpp>
 
 namespace langspan::io::detail {
 

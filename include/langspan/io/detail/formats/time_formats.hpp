@@ -22,8 +22,8 @@
 #pragma GCC diagnostic pop
 
 #include <langspan/core/quote.hpp>
-#include <langspan/io/formats/instant.hpp>
-#include <langspan/io/text/unicode.hpp>
+#include <langspan/io/detail/formats/instant.hpp>
+#include <langspan/io/detail/text/unicode.hpp>
 
 namespace langspan::io::detail {
 

@@ -10,9 +10,9 @@
 #include <string>
 #include <vector>
 
-#include <langspan/io/bytes/input_file.hpp>
-#include <langspan/io/formats/case_grouping.hpp>
-#include <langspan/io/formats/event_rows.hpp>
+#include <langspan/io/detail/bytes/input_file.hpp>
+#include <langspan/io/detail/formats/case_grouping.hpp>
+#include <langspan/io/detail/formats/event_rows.hpp>
 
 namespace langspan::io::detail {
 

@@ -4,11 +4,11 @@
 #include <string>
 #include <sys/stat.h>
 
-#include <langspan/io/bytes/byte_reader.hpp>
-#include <langspan/io/bytes/descriptor.hpp>
-#include <langspan/io/bytes/gzip.hpp>
-#include <langspan/io/bytes/spool.hpp>
-#include <langspan/io/text/block.hpp>
+#include <langspan/io/detail/bytes/byte_reader.hpp>
+#include <langspan/io/detail/bytes/descriptor.hpp>
+#include <langspan/io/detail/bytes/gzip.hpp>
+#include <langspan/io/detail/bytes/spool.hpp>
+#include <langspan/io/detail/text/block.hpp>
 
 namespace langspan::io::detail {
 

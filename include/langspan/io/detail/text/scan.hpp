@@ -3,8 +3,8 @@
 // Blocks to chunks, on all threads.
 
 #include <langspan/core/detail/scan.hpp>
-#include <langspan/io/text/block.hpp>
-#include <langspan/io/text/tokenizer.hpp>
+#include <langspan/io/detail/text/block.hpp>
+#include <langspan/io/detail/text/tokenizer.hpp>
 
 namespace langspan::io::detail {
 

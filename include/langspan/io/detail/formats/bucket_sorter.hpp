@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include <langspan/io/formats/cases.hpp>
-#include <langspan/io/formats/time_column.hpp>
+#include <langspan/io/detail/formats/cases.hpp>
+#include <langspan/io/detail/formats/time_column.hpp>
 #include <langspan/io/logs/cut_short.hpp>
 
 namespace langspan::io {

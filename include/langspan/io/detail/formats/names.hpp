@@ -4,8 +4,8 @@
 #include <array>
 #include <string>
 
-#include <langspan/io/bytes/input_file.hpp>
-#include <langspan/io/formats/csv.hpp>
+#include <langspan/io/detail/bytes/input_file.hpp>
+#include <langspan/io/detail/formats/csv.hpp>
 #include <langspan/io/saved_model.hpp>
 
 namespace langspan::io::detail {
