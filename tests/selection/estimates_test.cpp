@@ -48,6 +48,11 @@ TEST_CASE("examples that are set aside count in the estimate", "[slow]") {
     random.shuffle(examples[i]);
   }
   const ConstraintModel model = learn(examples, {.noise = 0.05});
+  INFO(model);
+  for (std::size_t i = 0; i < examples.size(); i += 25) {
+    INFO(examples[i]);
+    CHECK_FALSE(model.accepts(examples[i]));
+  }
   CHECK(model.report().set_aside == 80);
   CHECK(check(model, examples).rejected == 80);
   CHECK(model.report().false_reject() == Approx(0.04).margin(0.02));

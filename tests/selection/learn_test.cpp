@@ -150,9 +150,12 @@ TEST_CASE("examples beyond the sample are accepted, however they are split", "[s
 
   // As saved shards, of which the large one no longer has all its examples.
   const Strings small{"sabcdeoAxt", "sdeabct"};
-  const ConstraintModel joined = merge(std::vector{learn(small), whole});
+  const ConstraintModel part = learn(small);
+  const ConstraintModel joined = merge(std::vector{part, whole});
   CHECK(check(joined, all).rejected + check(joined, small).rejected == 0);
-  CHECK_FALSE(joined.accepts("sabcdeooxxt"));
+  for (const char* text : {"sabcdeooxxt", "sabcdeoorxxt", "sabcdeoAAxxt", "tsabcde"}) {
+    CHECK(joined.accepts(text) == (part.accepts(text) || whole.accepts(text)));
+  }
   CHECK_FALSE(joined.accepts("sabcdefgt"));
 }
 

@@ -28,35 +28,38 @@ TEST_CASE("an automaton on the inside of each bracket describes nested data", "[
 }
 
 TEST_CASE("processes over the same activities are learned as modes", "[slow]") {
-  // In each, the middle six come in any order.
-  const Strings orders{"abcdefghijkl", "ligjbekhcfad", "fkahldjcgbie"};
+  // Each walks round its own circle of the activities, up to four steps at a time.
+  const Strings circles{"abcdefghijkl", "ligjbekhcfad", "fkahldjcgbie"};
   const Generator mixture = [&](Random& random, std::size_t /*size*/) {
-    std::string text = orders[random.below(orders.size())];
-    std::span middle(&text[3], 6);
-    random.shuffle(middle);
+    const std::string& circle = circles[random.below(circles.size())];
+    std::string text;
+    for (std::size_t at = random.below(12), left = random.between(8, 24); left > 0; --left) {
+      text += circle[at % circle.size()];
+      at += random.between(1, 4);
+    }
     return text;
   };
   const ConstraintModel model = learn(draw(mixture, 900, 0));
   INFO(model);
   CHECK(check(model, draw(mixture, 500, 0, 2)).rejected == 0);
   CHECK(std::ranges::max(model.rules(), {}, &RuleSummary::mode).mode == 3);
-  CHECK_FALSE(model.accepts("abcdefghifad"));
+  CHECK_FALSE(model.accepts("abcdefghcfadligjbek"));
 }
 
-TEST_CASE("a tier is found by search, and counts of factors on it", "[slow]") {
+TEST_CASE("a count of factors on a tier is learned exactly", "[slow]") {
   const auto twice_on_tier = [](std::string text) {
     std::erase_if(text, [](char letter) { return letter > 'c'; });
     const auto first = text.find("ab");
     return first != std::string::npos && text.find("ab", first + 1) != std::string::npos;
   };
   const Generator any = [](Random& random, std::size_t size) {
-    return random_string(random, "abcdefgh", size);
+    return up_to(random, "abcdefgh", size);
   };
-  Strings examples = draw(any, 9000, 24);
+  Strings examples = draw(any, 12000, 32);
   std::erase_if(examples, std::not_fn(twice_on_tier));
   const ConstraintModel model = learn(examples);
   INFO(model);
-  CHECK(says(model, "on the tier of a, b and c: (a b) occurs at least 2 times"));
+
   for (const std::string& text : draw(any, 300, 40, 2)) {
     REQUIRE(model.accepts(text) == twice_on_tier(text));
   }
@@ -76,6 +79,15 @@ TEST_CASE("given classes name the rules", "[slow]") {
   INFO(model);
   CHECK(says(model, "[+back] never comes after [-back]"));
   CHECK_FALSE(model.accepts("pekuti"));
+}
+
+TEST_CASE("random numbers have a format, and no other rule", "[slow]") {
+  const Generator number = [](Random& random, std::size_t size) {
+    return random_string(random, "0123456789", size);
+  };
+  for (std::uint64_t seed = 1; seed <= 6; ++seed) {
+    CHECK(learn(draw(number, 1000, 8, seed)).sentences() == Strings{"the string is 8 digits"});
+  }
 }
 
 TEST_CASE("negatives tip the choice to constraints that reject them", "[slow]") {

@@ -35,7 +35,7 @@ struct Proposal {
   bool certain = false;
   /// The risk that leaving one out cannot show, as a number of examples.
   double doubt = 1;
-  /// Its evidence comes from random strings, and so holds only where the other rules allow most.
+  /// Its evidence holds only where the other rules allow most strings.
   bool needs_freedom = false;
   /// No level was fitted to it, so the words that are left out tell its risk exactly.
   bool whole_hull = false;
@@ -53,6 +53,14 @@ inline Proposals doubted(Proposals proposals, std::optional<double> doubt = {}) 
     proposal.doubt = doubt.value_or(proposal.doubt);
   }
   return proposals;
+}
+
+/// The same, for use only where the other rules leave most strings allowed.
+inline Proposals in_free_languages(Proposals proposals) {
+  for (Proposal& proposal : proposals) {
+    proposal.needs_freedom = true;
+  }
+  return doubted(std::move(proposals));
 }
 
 /// A rule that fails on one example only. Had that been left out, it would have been believed.

@@ -13,6 +13,7 @@
 #include <langspan/selection/detail/draft.hpp>
 #include <langspan/selection/detail/hold_out.hpp>
 #include <langspan/selection/detail/modes.hpp>
+#include <langspan/selection/detail/negatives.hpp>
 #include <langspan/selection/detail/passes.hpp>
 #include <langspan/selection/detail/views/tiers.hpp>
 
@@ -133,7 +134,8 @@ class Learner {
 
   Draws take_out_suspects() {
     const Draws all = std::exchange(split_.training, {});
-    const std::uint64_t budget = odd_budget(options_->noise > 0 ? all.total : sample_->draws.total);
+    // The whole sample's budget, since all the odd examples may fall on this side.
+    const std::uint64_t budget = odd_budget(sample_->draws.total);
     const std::vector<bool> odd = budget > 0
                                       ? OutlierFinder(all, alphabet(), *options_, budget).run()
                                       : std::vector<bool>(all.size());
@@ -148,29 +150,28 @@ class Learner {
   [[nodiscard]] Corpus corrupt(const Draws& examples, std::size_t most) const {
     Corpus words =
         Corrupter(examples.strings, alphabet().size()).run(std::min<std::size_t>(most, 200'000));
-    const Sample& negative = options_->negative;
-    const std::size_t wanted = negative.size() == 0 ? 0 : std::max(words.size(), negative.size());
-    Word word;
+    const std::size_t wanted =
+        negatives_.size() == 0 ? 0 : std::max(words.size(), negatives_.size());
     for (std::size_t k = 0; k < wanted; ++k) {
-      word.clear();
-      for (const Symbol symbol : negative.strings[k % negative.size()]) {
-        word.push_back(alphabet().find(negative.alphabet.name(symbol)));
-      }
-      if (std::ranges::count(word, no_symbol) == 0) {
-        words.add(word);
-      }
+      words.add(negatives_[k % negatives_.size()]);
     }
     return words;
   }
 
   Constraints choose(const Draws& examples, const Corpus& corrupted, std::size_t budget) {
-    const AllProposals proposals = propose(examples, alphabet(), *options_, budget);
+    const bool has_negatives = negatives_.size() > 0;
+    const AllProposals proposals =
+        propose(examples, alphabet(), *options_,
+                budget * (has_negatives ? policy::reach_for_negatives : 1));
     Chooser chooser(proposals.all, examples, alphabet(), corrupted);
     if (&examples == &split_.training) {
       report_.skipped = proposals.skipped;
       certain_ = chooser.certain();
     }
     Constraints chosen = chooser.choose(budget, options_->false_reject);
+    if (has_negatives) {
+      add_rules_against(negatives_, proposals.all, alphabet(), budget, chosen);
+    }
     // Candidates work with estimates and shortcuts; this exact check is what makes a rule true.
     widen(chosen, 0, alphabet(), examples.strings);
     return chosen;
@@ -303,6 +304,7 @@ class Learner {
   Split split_;
   std::uint64_t held_in_sample_ = split_.held_out.total;
   Draws suspects_;
+  Corpus negatives_ = spelled_in(alphabet(), options_->negative);
   LearnReport report_;
   Corpus corrupted_;
   OddExamples odd_;

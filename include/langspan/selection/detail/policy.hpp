@@ -21,6 +21,9 @@ inline constexpr std::size_t small_sample_allowance = 6;
 inline constexpr std::size_t examples_per_allowance = 25;
 inline constexpr std::size_t allowance_fades_at = small_sample_allowance * 2000;
 
+/// Single rules that negatives break are sought in proposals of up to so many times the budget.
+inline constexpr std::size_t reach_for_negatives = 4;
+
 /// An exception keeps a rule that is known to reject a member, so it must be worth far more. A
 /// share of `exception_gain` always is.
 inline constexpr double exception_worth = 70;

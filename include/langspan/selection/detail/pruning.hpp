@@ -35,10 +35,10 @@ inline Standing standing_of(const Constraint& constraint) {
   }
   if (const auto* linear = dynamic_cast<const LinearRule*>(rule)) {
     const bool plain = linear->condition().test == Test::equals && !constraint.view;
-    const bool clause =
-        linear->map() == Patterns::map() && linear->condition().terms[0].feature[0] > 0;
-    return clause ? Standing::opaque
-                  : (!linear->counts_symbols() || plain ? Standing::major : Standing::minor);
+    if (linear->counts_symbols()) {
+      return plain ? Standing::major : Standing::minor;
+    }
+    return linear->map() == Patterns::map() ? Standing::opaque : Standing::major;
   }
   if (const auto* support = dynamic_cast<const SupportRule*>(rule)) {
     const OccurrenceMap* const map = support->map().get();
@@ -69,6 +69,8 @@ inline std::vector<bool> first_catchers(const Constraints& constraints, const Al
 /// plain ones that stay, the least preferred first.
 inline Constraints pruned(const Constraints& constraints, const Alphabet& alphabet,
                           const Corpus& words) {
+  // Fewer words do not show that other rules catch all that one does.
+  constexpr std::size_t fewest_catches = 32;
   std::vector<bool> needed = first_catchers(constraints, alphabet, words);
   Constraints plain;
   std::vector<std::size_t> index_of;
@@ -90,7 +92,7 @@ inline Constraints pruned(const Constraints& constraints, const Alphabet& alphab
     }
   }
   for (std::size_t index = plain.size(); index-- > 0;) {
-    if (standing_of(plain[index]) == Standing::minor &&
+    if (standing_of(plain[index]) == Standing::minor && catches[index].size() >= fewest_catches &&
         std::ranges::all_of(catches[index], [&](std::uint32_t i) { return catchers[i] > 1; })) {
       needed[index_of[index]] = false;
       for (const std::uint32_t i : catches[index]) {

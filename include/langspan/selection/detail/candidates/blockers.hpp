@@ -104,7 +104,8 @@ class BlockerFinder {
       all += tokens_[symbol];
     }
     if (a == edge_ && b == edge_) {
-      return tokens_[edge_] * std::exp(1 - tier / tokens_[edge_]);
+      const double words = tokens_[edge_];
+      return words * std::pow((all - tier) / (all - words), all / words - 1);
     }
     return tokens_[a] * tokens_[b] * (1 / tier - 1 / all);
   }

@@ -219,8 +219,8 @@ inline Proposals propose_factors(const Training& training, std::size_t k) {
           .propose([k](WordView context, Symbol outcome) {
             return k == 2 || context[key_header] != start_mark || outcome != end_mark;
           });
-  // Long factors are many and hard to read, so they must show their worth.
-  return k > 3 ? doubted(std::move(proposals)) : proposals;
+  // Long factors are many and hard to read, and where order is strict they only list the sample.
+  return k > 3 ? in_free_languages(std::move(proposals)) : proposals;
 }
 
 inline Proposals propose_ends(const Training& training) {
@@ -256,7 +256,10 @@ inline Proposals propose_places(const Training& training, bool from_end) {
     return outcome == end_mark ? special && offset + 1 == shortest
                                : one_length || farthest[outcome] > offset;
   };
-  return doubted(ContextSupport(training, std::make_shared<Places>(from_end)).propose(may_ban));
+  Proposals proposals =
+      ContextSupport(training, std::make_shared<Places>(from_end)).propose(may_ban);
+  // Where order is strict, a place only follows from it, or shows how long the examples were.
+  return one_length ? doubted(std::move(proposals)) : in_free_languages(std::move(proposals));
 }
 
 }  // namespace langspan::selection

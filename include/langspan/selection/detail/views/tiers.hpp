@@ -272,7 +272,15 @@ inline std::vector<SymbolClass> classes_by_context(const Training& whole,
     classes[home].members.insert(std::ranges::lower_bound(classes[home].members, symbol), symbol);
     std::ranges::transform(contexts[home], own, contexts[home].begin(), std::plus<>());
   }
-  return classes.size() > 1 && 3 * classes.size() <= 2 * whole.used.size()
+  // A rare symbol joins some class for want of evidence, so only the others show that classes
+  // exist.
+  const auto is_common = [&](Symbol symbol) {
+    return 20 * whole.support(symbol) >= static_cast<double>(whole.total);
+  };
+  const auto common_classes = std::ranges::count_if(
+      classes, [&](const SymbolClass& own) { return std::ranges::any_of(own.members, is_common); });
+  return classes.size() > 1 &&
+                 3 * common_classes <= 2 * std::ranges::count_if(whole.used, is_common)
              ? classes
              : std::vector<SymbolClass>{};
 }
