@@ -64,7 +64,8 @@ langspan learn train.txt --from dropped.json -o again.json
 expect 1 $'-\t'"$id" langspan diff model.json again.json
 expect 2 'no rule with the id' langspan edit model.json --drop 0123456789 -o x.json
 expect 0 'Exactly1[login]' langspan show model.json --format declare
-expect 2 'automaton' langspan show model.json --format dot
+expect 0 'digraph' langspan show model.json --format dot
+expect 2 'automaton' langspan show numbers.json --format dot
 
 # Classes and negatives.
 printf '%s\n' step,kind read,work write,work open,file close,file >kinds.csv

@@ -1,5 +1,5 @@
 #!/bin/bash
-# tests/models/ holds version 1 files of every kind. Every later release must open them and give the
+# tests/models/ holds files of every kind and version. Every later release must open them and give the
 # same verdicts, so add to them and change none.
 models=$(realpath "$(dirname "$0")/../models")
 # shellcheck source=tests/support/shell.sh

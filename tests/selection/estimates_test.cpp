@@ -43,18 +43,18 @@ TEST_CASE("the estimate of false rejections agrees with fresh draws at every siz
 
 TEST_CASE("examples that are set aside count in the estimate", "[slow]") {
   Strings examples = draw(workflow, 2000, 24);
+  const ConstraintModel clean = learn(examples);
   Random random(1);
   for (std::size_t i = 0; i < examples.size(); i += 25) {
     random.shuffle(examples[i]);
   }
   const ConstraintModel model = learn(examples, {.noise = 0.05});
   INFO(model);
-  for (std::size_t i = 0; i < examples.size(); i += 25) {
-    INFO(examples[i]);
-    CHECK_FALSE(model.accepts(examples[i]));
-  }
-  CHECK(model.report().set_aside == 80);
-  CHECK(check(model, examples).rejected == 80);
+  // A few shuffles are members by chance.
+  const std::uint64_t wrong = check(clean, examples).rejected;
+  REQUIRE(wrong > 70);
+  CHECK(model.report().set_aside == wrong);
+  CHECK(check(model, examples).rejected == wrong);
   CHECK(model.report().false_reject() == Approx(0.04).margin(0.02));
 }
 

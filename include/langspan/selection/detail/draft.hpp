@@ -111,6 +111,8 @@ class OddExamples {
   [[nodiscard]] std::vector<double> yields_of(const Draft& draft, const ModeChecker& checker,
                                               const Draws& rejected) const {
     constexpr double partly = 0.125;
+    // To break a strong rule speaks against an example even if little widening would admit it.
+    const double unharmed = is_noise_ ? partly : 0;
     const std::size_t most_tried = std::clamp<std::size_t>(10'000 / rejected.size(), 4, 200);
     const auto catches = first_catches(checker, draft.constraints.size());
     std::vector<double> yields = for_each_word(rejected.strings, *alphabet_, [&](const Text& text) {
@@ -132,7 +134,7 @@ class OddExamples {
             return std::ranges::all_of(list, [&](const Constraint& c) { return c.holds(other); });
           };
           const double missed =
-              !passes(alone) ? 0 : (std::ranges::all_of(together, passes) ? 1 : partly);
+              !passes(alone) ? unharmed : (std::ranges::all_of(together, passes) ? 1 : partly);
           share += missed * static_cast<double>(catches[index].size()) /
                    static_cast<double>(tried * corrupted_->size());
         }

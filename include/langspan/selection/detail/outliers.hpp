@@ -63,7 +63,8 @@ class OutlierFinder {
     std::vector<std::size_t> examples;
     std::vector<std::size_t> corrupted;
     /// For a major rule, all that it catches. Other candidates build on such rules, as views do on
-    /// the counts of markers, so they matter even where others catch the same.
+    /// the counts of markers, so they matter even where others catch the same. With noise every
+    /// rule counts so, since a wrong example that stays does more harm than a needless suspect.
     std::size_t own_catches = 0;
   };
 
@@ -153,7 +154,9 @@ class OutlierFinder {
     }
     for (std::size_t index = 0; index < found.size(); ++index) {
       found[index].own_catches =
-          standing_of(plausible[index]) == Standing::major ? found[index].corrupted.size() : 0;
+          options_->noise > 0 || standing_of(plausible[index]) == Standing::major
+              ? found[index].corrupted.size()
+              : 0;
     }
     return found;
   }
