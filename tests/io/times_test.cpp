@@ -97,6 +97,7 @@ TEST_CASE("no number is taken for another field") {
                     mentions("no year"));
   CHECK(order_by({"24-Apr-01 10:00", "24-Mar-31 10:00"}, io::DateOrder::ymd) == "ba");
   CHECK_THROWS_WITH(order_by({"24-Apr-01 10:00", "24-Mar-31 10:00"}), mentions("--date-order"));
+  CHECK(order_by({"2024-03-01 11:59:60 am", "2024-03-01 11:59:59 am"}) == "ba");
   CHECK(order_by({"2024-03-01T11", "2024-03-01T10"}) == "ba");
   CHECK(order_by({"2024-03-09 09:35:06:300", "2024-03-09 09:35:06:88"}) == "ba");
   CHECK(order_by({"2024-03-04-09.00.00.000010", "2024-03-04-09.00.00.000009"}) == "ba");
@@ -140,8 +141,10 @@ TEST_CASE("the fast way to read times agrees with the date library") {
   for (int i = 0; i < 1500; ++i) {
     const auto any = [&](const Rows& parts) { return parts[random.below(parts.size())]; };
     std::string text = any(fronts);
-    text += std::to_string(random.below(26)) + any({":", ":", ":", ".", ""});
-    text += fmt::format("{:02}", random.below(62)) + any(backs);
+    text += std::to_string(random.below(26));
+    text += any({":", ":", ":", ".", ""});
+    text += fmt::format("{:02}", random.below(62));
+    text += any(backs);
     text += any(zones);
     const io::detail::TimeReadings fast = reader.read(text);
     const io::detail::TimeReadings slow = reader.read_slowly(text);

@@ -13,7 +13,7 @@
 #ifndef ONLY_C_LOCALE
 #define ONLY_C_LOCALE 1
 #endif
-// GCC sees that `from_stream` converts seconds that it failed to read. It then drops the result.
+// GCC sees that `from_stream` may convert seconds that it failed to read; see `TimeFields::parse`.
 #pragma GCC diagnostic push
 #ifndef __clang__
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
@@ -52,15 +52,26 @@ struct TimeFields {
     in.clear();
     in.str(std::string(text) + '\1');  // so that the stream never ends, and can tell its place
     *this = {};
-    if (!date::from_stream(in, format.c_str(), fields, &zone, &offset) || clock() > seconds_a_day ||
-        fields.tod.minutes().count() > 59 || fields.tod.seconds().count() > 60 ||
-        (has_offset() && std::abs(offset.count()) > 1440)) {
+    if (!parse(in, format) || clock() > seconds_a_day || fields.tod.minutes().count() > 59 ||
+        fields.tod.seconds().count() > 60 || (has_offset() && std::abs(offset.count()) > 1440)) {
       return false;
     }
     const auto size = std::min(static_cast<std::size_t>(in.tellg()), text.size());
     // "%2S" takes the point of "5.25".
     text.remove_prefix(format.ends_with("%2S") && text[size - 1] == '.' ? size - 1 : size);
     return true;
+  }
+
+  /// Where seconds are missing, the library goes on to round a variable that it never set. An
+  /// exception stops it before that; other formats are spared the cost.
+  bool parse(std::istream& in, const std::string& format) {
+    const bool seconds = format.find_first_of("STXcr") != std::string::npos;
+    in.exceptions(seconds ? std::ios::failbit : std::ios::goodbit);
+    try {
+      return !date::from_stream(in, format.c_str(), fields, &zone, &offset).fail();
+    } catch (const std::ios::failure&) {
+      return false;
+    }
   }
 
   [[nodiscard]] bool has_offset() const { return offset != no_offset; }
@@ -190,10 +201,11 @@ class UsualTimeFormats {
       take_mark(rest, " ");
       if (const std::string half = ascii_lower(rest.substr(0, 2)); half == "am" || half == "pm") {
         constexpr std::int64_t noon = seconds_a_day / 2;
-        if (clock.whole >= noon + 3600) {
+        const auto hour = read.fields.tod.hours().count();
+        if (hour > 12) {
           return std::nullopt;
         }
-        clock.whole = clock.whole % noon + (half == "pm" ? noon : 0);
+        clock.whole += (half == "pm" ? noon : 0) - (hour == 12 ? noon : 0);
         text = rest.substr(2);
       }
       return clock;
