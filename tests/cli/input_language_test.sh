@@ -40,7 +40,8 @@ cp made/00000* probes
 printf '{"é\\u00e9\\n":\t[1E+9,"",{"k":null}]}' >probes/new
 number=0
 for wrong in '[1,]' '{"a" 1}' '[01]' 'truefalse' '"a' '[1 2]' '{"a":1}}' '["\q"]' '[§]'; do
-  printf '%s' "$wrong" >probes/wrong$((number += 1))
+  number=$((number + 1))
+  printf '%s' "$wrong" >probes/wrong"$number"
 done
 verdicts() { { langspan check "$@" || true; } 2>/dev/null | cut -f1; }
 verdicts m.json probes >ours
@@ -89,7 +90,8 @@ printf '%s\n' 'S -> A | S "+" A |' 'A -> B class | "it'"'"'s"' 'B -> S é |' | l
 langspan show words.json --format antlr >words/Learned.g4
 number=0
 for sentence in 'class' "it's + class é class" '+ é class' 'classclass' 'class +' 'é'; do
-  printf '%s' "$sentence" >sentences/$((number += 1))
+  number=$((number + 1))
+  printf '%s' "$sentence" >sentences/"$number"
   verdicts words.json - <<<"$sentence" >>ours
 done
 jars=$(printf '/usr/share/java/%s.jar:' antlr4 antlr4-runtime antlr3-runtime stringtemplate4)
