@@ -35,7 +35,7 @@ def learn(strings: Data, method: Optional[str] = None, kernel: Optional[str] = N
     """
     reading, own = _options.split(options)
     examples = read(strings, reading, {})
-    if str(method).startswith("congruential-tree") and not examples.paths:
+    if "tree" in str(method) and not examples.paths:
         return learn_trees(examples, method, kernel, negative=negative, oracle=oracle, **own)
 
     # What is in memory is also given as an empty option, so that a method may refuse it.

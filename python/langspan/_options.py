@@ -13,7 +13,8 @@ LEARNING = {"--method": True, "--names": True,
 
 
 def key_of(keyword: str) -> str:
-    return "--" + keyword.replace("_", "-")
+    """`try_` and `from_` stand for words that Python reserves."""
+    return "--" + keyword.rstrip("_").replace("_", "-")
 
 
 def word_of(value: object) -> bytes:

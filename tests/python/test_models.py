@@ -142,6 +142,12 @@ def test_negatives_in_memory_or_in_a_file(tmp_path):
         langspan.learn(good, "span", negative=bad)
 
 
+def test_a_treebank_in_memory():
+    grammar = langspan.learn(["(S (N dogs)\n (V bark))", "(S (N cats) (V purr))"], "treebank")
+    assert grammar.parse("cats bark") == "(S (N cats) (V bark))"
+    assert grammar.score(["cats bark"]) == pytest.approx([2])
+
+
 def test_merge():
     shards = [langspan.learn(part, kernel="parikh") for part in (["ab"], ["aabb"])]
     assert not shards[0].accepts("aaabbb") and langspan.merge(shards).accepts("aaabbb")
@@ -176,6 +182,7 @@ def test_messages_go_to_the_logger(caplog):
     (lambda: langspan.learn(["a", "b", "a b"]), ValueError, "string 3: .* whitespace"),
     (lambda: langspan.learn(["a"], "magic"), ValueError, "the methods are auto"),
     (lambda: langspan.learn(["a"], nose=0.1), TypeError, "noise"),
+    (lambda: langspan.learn(["a"], try_="spectrum:x"), ValueError, "spectrum"),
     (lambda: langspan.learn(["a"], noise=2), ValueError, "--noise"),
     (lambda: langspan.learn(["a"], "support", noise=0.1), ValueError, "does not use --noise"),
     (lambda: langspan.learn(["a"], "span", linear="no"), TypeError, "True or False"),
