@@ -102,7 +102,8 @@ def choose_bases(headers: list[str]) -> list[str]:
 def build_step(header: str, bases: list[str], folder: Path) -> str:
     source = header.replace("/", "-")
     (folder / source).write_text(f"#include <{header}>\n")
-    base = best_base(header, [other for other in bases if other != header]).replace("/", "-")
+    # Clang 19 crashes on some headers that were precompiled on top of others.
+    base = "" if header in bases else best_base(header, bases).replace("/", "-")
     needs, flags = (f"| {base}.pch", f"-include-pch {base}.pch") if base else ("", "")
     output, mode = ("pch", f"-o {source}.pch") if header in bases else ("checked", "-fsyntax-only")
     step = (f"build {source}.{output}: compile {source} {needs}\n"

@@ -2,9 +2,13 @@
 //   bench_commands PATH/TO/langspan [START-OF-JOB-NAME]
 // The library gets its strings in memory, and neither saves a model nor writes a file.
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <iostream>
+#include <spawn.h>
 #include <sstream>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <langspan/io.hpp>
 #include <langspan/kernels.hpp>

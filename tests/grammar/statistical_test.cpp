@@ -77,7 +77,7 @@ TEST_CASE("the sparse chart's weights are those of the general parser") {
     CHECK(std::abs(std::log(inside) - general.log_probability(word)) < 1e-9);
     // Each word is derived by one of its classes, so inside times outside sums to the whole.
     std::vector<double> sums(length);
-    chart.outside([&](std::size_t begin, std::size_t end, auto heads) {
+    chart.outside([&](std::size_t begin, std::size_t end, const auto& heads) {
       for (const auto& [head, outside] : heads) {
         for (const auto& [symbol, weight] : chart.symbols(begin, end)) {
           sums[begin] += head == symbol && counted.is_class(head) ? outside * weight : 0;

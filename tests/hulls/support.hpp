@@ -44,7 +44,7 @@ inline std::string verdicts_on(const Language& language, const Lines& probes) {
 
 /// The same from a definition.
 template <std::predicate<const std::string&> Accepts>
-std::string verdicts_by(Accepts accepts, const Lines& probes) {
+std::string verdicts_by(const Accepts& accepts, const Lines& probes) {
   std::string found;
   for (const std::string& probe : probes) {
     found += accepts(probe) ? '1' : '0';

@@ -232,7 +232,9 @@ TEST_CASE("a watcher raises the alarms that counting each case by itself does") 
     watcher.add(id, event, static_cast<double>(line), line);
     Open& one = cases[id];
     one.line = line;
-    if (one.depth >= 0 && (one.depth += event == "(" ? 1 : event == ")" ? -1 : -9999) < 0) {
+    const bool alive = one.depth >= 0;
+    one.depth += !alive ? 0 : event == "(" ? 1 : event == ")" ? -1 : -9999;
+    if (alive && one.depth < 0) {
       wanted.push_back(id + ' ' + std::to_string(line) + ' ' +
                        (event == "?" ? Rejection::unknown_symbol("?", 0).rule : "closed"));
     }

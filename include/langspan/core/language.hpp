@@ -20,7 +20,7 @@ namespace langspan {
 class Language {
   /// Calls `ask` with the string as a text whose alphabet extends this one.
   template <StringLike String, std::invocable<const Text&> Question>
-  auto ask_about(String& string, Question ask) const {
+  [[nodiscard]] auto ask_about(String& string, Question ask) const {
     const Alphabet* names = &alphabet();
     std::unique_ptr<Alphabet> wider;
     Word word;

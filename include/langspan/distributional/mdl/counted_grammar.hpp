@@ -124,7 +124,7 @@ class CountedGrammar {
 
   /// The nats that a change would save.
   template <std::invocable Change>
-  double gain_of(Change change) {
+  double gain_of(const Change& change) {
     const Mark mark = begin_trial();
     change();
     const double gain = mark.length - length_;

@@ -58,9 +58,8 @@ inline std::size_t probability_length(std::string_view text) {
 
 inline double read_probability(std::string_view text) {
   double value = 0;
-  const char* end = text.data() + text.size();
-  const auto read = std::from_chars(text.data(), end, value);
-  if (read.ptr != end || read.ec != std::errc() || value > 1) {
+  const auto read = std::from_chars(text.begin(), text.end(), value);
+  if (read.ptr != text.end() || read.ec != std::errc() || value > 1) {
     throw InputError('[' + std::string(text) +
                      "] is not a probability; quote it if it is a terminal");
   }

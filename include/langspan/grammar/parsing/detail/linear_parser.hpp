@@ -91,9 +91,10 @@ class LinearParser {
     const std::uint32_t end = search.goal[2 * component + 2];
     ++search.work;
     for (; place < rule.body.size() && is_one_symbol(rule, rule.body[place]); ++place) {
-      if (at == end || !spells(rule, rule.body[place], search.word[at++])) {
+      if (at == end || !spells(rule, rule.body[place], search.word[at])) {
         return;
       }
+      ++at;
     }
     if (place < rule.body.size() && rule.body[place].is_variable()) {
       match_variable(rule, place, component, at, search);
