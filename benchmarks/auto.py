@@ -3,13 +3,16 @@
 
 import argparse
 import json
+import os
 import random
 import subprocess
 import tempfile
+from collections import Counter
 from pathlib import Path
+from statistics import correlation
 from typing import Callable, NamedTuple, Sequence
 
-from span import PAIRS, peak_megabytes, timed
+from span import PAIRS, peak_megabytes
 
 NORMAL_BLOCKS = 553_366  # in the whole HDFS test set, of which normal-sample.txt is a sample
 
@@ -113,6 +116,35 @@ class Bench:
         print(f"| quechua | {1 - score.good_rejected / score.good:.1%} of legal words accepted "
               f"| {score.bad_accepted} of {score.bad} illegal words accepted |", flush=True)
 
+    def exceptions(self) -> None:
+        score = self.learn_and_score(self.data / "hdfs-xu")
+        print(f"| hdfs-xu | {score.bad_accepted} of {score.bad} anomalies accepted "
+              f"| {score.good_rejected} of {score.good} normal rejected |")
+        hdfs = self.data / "hdfs"
+        lines = (hdfs / "train.txt").read_text().splitlines()
+        anomalies = (hdfs / "abnormal.txt").read_text().splitlines()
+        kinds = [line for line, _ in Counter(anomalies).most_common()]
+        hidden = []
+        for planted in kinds[:10] + random.Random(1).sample(kinds[10:], 30):
+            self.run("learn", self.write("planted.txt", [*lines, planted]), "-o", self.model)
+            others = self.verdicts(self.write("others.txt", [a for a in anomalies if a != planted]))
+            hidden.append(sum(others) / len(others))
+        print(f"| one planted anomaly | {sum(h <= 0.01 for h in hidden)} of {len(hidden)} hide at "
+              f"most 1% of the others | worst {max(hidden):.1%} |", flush=True)
+
+    def ratings(self) -> None:
+        """Spearman's correlation of the scores with speakers' ratings."""
+        def ranks(values: list[float]) -> list[float]:
+            return [sum(v < value for v in values) + values.count(value) / 2 for value in values]
+
+        for folder in sorted((self.data / "phonotactics").iterdir()):
+            rows = [row.split("\t") for row in (folder / "ratings.tsv").read_text().splitlines()]
+            self.run("learn", folder / "train.txt", "-o", self.model, "--tokens", "words")
+            scores = self.run("score", self.model, self.write("forms.txt", [r[0] for r in rows]))
+            rho = correlation(ranks([-float(row.split()[0]) for row in scores.splitlines()]),
+                              ranks([float(row[1]) for row in rows]))
+            print(f"| {folder.name} | Spearman {rho:.3f} | |", flush=True)
+
     def noise(self) -> None:
         """2,000 lines of which 20 are wrong, from each language's test files."""
         for name in ("table1", "flare"):
@@ -162,57 +194,57 @@ class Bench:
         self.run("learn", hdfs / "train.txt", "-o", self.model)
         whole = [verdict for path in tests for verdict in self.verdicts(path)]
         shards = [self.folder / f"shard{i}.json" for i in range(3)]
-        for shard, part in zip(shards, (lines[:50], lines[50:2000], lines[2000:])):
-            self.run("learn", self.write("shard.txt", part), "-o", shard)
-        self.run("merge", *shards, "-o", self.model)
-        merged = [verdict for path in tests for verdict in self.verdicts(path)]
-        agreeing = sum(a == b for a, b in zip(whole, merged))
-        print(f"| hdfs in shards of 50, 1,950 and 2,855 | {agreeing / len(whole):.2%} of verdicts "
-              "as from the whole | |", flush=True)
+        for options in ([], ["--keep-examples"]):
+            for start, shard in enumerate(shards):
+                self.run("learn", self.write("shard.txt", lines[start::3]), "-o", shard, *options)
+            self.run("merge", *shards, "-o", self.model)
+            merged = [verdict for path in tests for verdict in self.verdicts(path)]
+            agreeing = sum(a == b for a, b in zip(whole, merged))
+            print(f"| hdfs in three shards | {agreeing / len(whole):.2%} of verdicts as from the "
+                  f"whole | {' '.join(options)} |", flush=True)
 
-    def traces(self, name: str, count: int, trace: Trace, distinct: bool) -> Path:
+    def traces(self, name: str, count: int, trace: Trace) -> Path:
         path = self.folder / name
-        if not path.exists():
-            rng = random.Random(name)
-            lines: list[str] = []
-            seen = set()
-            while len(lines) < count:
-                line = " ".join(trace(rng))
-                if line and not (distinct and line in seen):
-                    seen.add(line)
-                    lines.append(line)
-            self.write(name, lines)
-        return path
+        rng = random.Random(name)
+        return path if path.exists() else self.write(
+            name, [" ".join(trace(rng)) for _ in range(count)])
 
     def inputs(self) -> dict[str, Path]:
         hdfs = (self.data / "hdfs" / "train.txt").read_text().splitlines()
         return {"HDFS, repeated to a million lines": self.write("hdfs.txt", (hdfs * 206)[:10**6]),
-                "a million distinct traces, 30 types":
-                    self.traces("distinct.txt", 10**6, process(30, 12), True),
-                "100,000 traces, 500 types": self.traces("wide.txt", 10**5, process(500, 1), False)}
+                "200,000 traces, 30 types": self.traces("narrow.txt", 200_000, process(30, 12)),
+                "100,000 traces, 500 types": self.traces("wide.txt", 10**5, process(500, 1))}
+
+    def seconds(self, *words: object) -> float:
+        """Processor time on one thread, the least of two runs."""
+        def once() -> float:
+            before = os.times()
+            self.run(*words, "--threads", 1)
+            after = os.times()
+            return (after.children_user + after.children_system
+                    - before.children_user - before.children_system)
+        return min(once(), once())
 
     def speed(self) -> None:
         for job, path in self.inputs().items():
-            seconds = {}
+            learn: list[object] = ["learn", path, "-o", self.model]
+            check: list[object] = ["check", self.model, path, "--quiet"]
             # The plane of pairs of 500 types takes minutes.
             kernel = "parikh" if "500" in job else PAIRS
-            for method in ("span", "auto"):
-                options = ["--kernel", kernel] if method == "span" else []
-                learn = [self.langspan, "learn", path, "-o", self.model, *options]
-                check = [self.langspan, "check", self.model, path, "--quiet"]
-                seconds[method] = (timed(learn, 2).seconds, timed(check, 3).seconds)
-            cells = [f"{step} {ours:.3f} s, {ours / plane:.1f}x `{kernel}`"
-                     for step, ours, plane
-                     in zip(("learn", "check"), seconds["auto"], seconds["span"])]
-            print(f"| {job} | {cells[0]}; {peak_megabytes(learn):.0f} MB | {cells[1]} |")
+            plane = self.seconds(*learn, "--kernel", kernel), self.seconds(*check)
+            noisy = self.seconds(*learn, "--noise", 0.02)
+            ours = self.seconds(*learn), self.seconds(*check)
+            print(f"| {job} | learn {ours[0]:.2f} s, {ours[0] / plane[0]:.1f}x `{kernel}`; "
+                  f"{peak_megabytes([self.langspan, *learn]):.0f} MB; with noise {noisy:.2f} s "
+                  f"| check {ours[1]:.2f} s, {ours[1] / plane[1]:.1f}x |", flush=True)
 
 
 def main() -> None:
-    jobs = ["accuracy", "noise", "bound", "merging", "speed"]
+    jobs = ["accuracy", "exceptions", "ratings", "noise", "bound", "merging", "speed"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binaries", type=Path, help="the build's bin folder")
     parser.add_argument("--data", type=Path, required=True,
-                        help="holds table1, flare, hdfs, pdc2019 and quechua")
+                        help="holds table1, flare, hdfs, hdfs-xu, pdc2019, phonotactics, quechua")
     parser.add_argument("--only", choices=jobs, action="append")
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the inputs")
     arguments = parser.parse_args()
