@@ -194,7 +194,7 @@ class Bench:
         self.run("learn", hdfs / "train.txt", "-o", self.model)
         whole = [verdict for path in tests for verdict in self.verdicts(path)]
         shards = [self.folder / f"shard{i}.json" for i in range(3)]
-        for options in ([], ["--keep-examples"]):
+        for options in (list[str](), ["--keep-examples"]):
             for start, shard in enumerate(shards):
                 self.run("learn", self.write("shard.txt", lines[start::3]), "-o", shard, *options)
             self.run("merge", *shards, "-o", self.model)
