@@ -30,8 +30,12 @@ set_target_properties(langspan_compiled PROPERTIES
   UNITY_BUILD ${LANGSPAN_UNITY} UNITY_BUILD_MODE GROUP)
 target_compile_definitions(langspan_compiled PUBLIC LANGSPAN_COMPILED)
 target_link_libraries(langspan_compiled PUBLIC langspan_headers)
-# Without this, GCC inlines none of the library's own functions in position-independent code.
-target_compile_options(langspan_compiled PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # Without this, GCC inlines none of the library's own functions in position-independent code.
+  target_compile_options(langspan_compiled PRIVATE -fno-semantic-interposition)
+  # GCC 12 folds the equal code of std::bitset<129> and <4096>, then finds the first too small.
+  target_compile_options(langspan_compiled PRIVATE -Wno-array-bounds)
+endif()
 
 # Each folder is one unit: its files share most of their headers, and two units fill two cores.
 function(langspan_compile_folder folder unit)
