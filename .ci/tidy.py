@@ -44,7 +44,9 @@ def lint(folders: tuple[str, ...]) -> int:
         print(source, file=unit, flush=True)
         return subprocess.run([
             "clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}",
-            "--checks=clang-diagnostic-*,-bugprone-suspicious-include",
+            # With LANGSPAN_COMPILED the `_impl` headers define functions on purpose. The stage
+            # `installed` finds a missing `inline`, by linking two header-only units.
+            "--checks=clang-diagnostic-*,-bugprone-suspicious-include,-misc-definitions-in-headers",
             unit.name, "--", "-std=c++20", "-Wall", "-Wextra", "-Wshadow", "-ferror-limit=0",
             f"-I{ROOT / 'include'}", f"-I{ROOT / 'tests'}", '-DLANGSPAN_VERSION="0"',
             "-DLANGSPAN_COMPILED", "-DOMPI_SKIP_MPICXX",
