@@ -43,6 +43,7 @@ class Factors final : public OccurrenceMap {
   [[nodiscard]] std::string sentence(const FeatureSet& set, const Names& names) const override {
     if (set.scope.size() != key_header + k_ - 1) {
       std::vector<std::string> factors;
+      factors.reserve(set.features.size());
       for (const Word& key : set.features) {
         factors.push_back(spell(key, names));
       }

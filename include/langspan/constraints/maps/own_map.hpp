@@ -73,6 +73,7 @@ class OwnMap final : public OccurrenceMap, public ValueMap {
   using ValueMap::sentence;
   [[nodiscard]] std::string sentence(const FeatureSet& set, const Names& names) const override {
     std::vector<std::string> labels;
+    labels.reserve(set.features.size());
     for (const Word& key : set.features) {
       labels.push_back(label(key, names));
     }

@@ -128,6 +128,7 @@ class Pairing final : public OccurrenceMap {
       return text;
     }
     std::vector<std::string> pairs;
+    pairs.reserve(set.features.size());
     for (const Word& key : set.features) {
       pairs.push_back(names.plain(key[key_header]) + " -> " + names.plain(key.back()));
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -113,12 +114,12 @@ class InputLanguageLearner {
       }
     }
     lexer_ = std::move(lexer);
-    speller_.emplace(lexer_, lexing::LexerLearner::spellings, Random(0));
+    speller_ = std::make_unique<Speller>(lexer_, lexing::LexerLearner::spellings, Random(0));
     for (const std::string& text : texts_) {
       examples_.push_back(lexer_.split(text).tokens);
     }
     sort_by_length(examples_);
-    search_.emplace(teacher_, hints(), examples_);
+    search_ = std::make_unique<patterns::PatternSearch>(teacher_, hints(), examples_);
   }
 
   /// Brackets count as such if they match in nearly every example.
@@ -209,9 +210,9 @@ class InputLanguageLearner {
   std::vector<std::string> texts_;
   Teacher teacher_;
   Lexer lexer_;
-  std::optional<Speller> speller_;
+  std::unique_ptr<Speller> speller_;
   std::vector<Word> examples_;
-  std::optional<patterns::PatternSearch> search_;
+  std::unique_ptr<patterns::PatternSearch> search_;
   bool settled_ = false;
 };
 

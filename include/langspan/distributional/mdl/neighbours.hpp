@@ -192,8 +192,9 @@ class Neighbours {
   /// Stirling's series. Unlike `std::lgamma`, it writes no global sign.
   static double log_gamma(double x) {
     double product = 1;
-    for (; x < 4; ++x) {
+    while (x < 4) {
       product *= x;
+      x += 1;
     }
     const double shift = product == 1 ? 0 : std::log(product);
     return (x - 0.5) * std::log(x) - x + 0.9189385332 + 1 / (12 * x) - shift;

@@ -226,6 +226,7 @@ class PairGrammar {
 
   [[nodiscard]] double probability(const Reductions& found, double total) const {
     std::vector<double> reached;
+    reached.reserve(found.pieces.size());
     for (const Piece& piece : found.pieces) {
       reached.push_back(piece.parent == no_symbol ? 1 : 0);
     }

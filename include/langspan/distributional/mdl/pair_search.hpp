@@ -87,12 +87,16 @@ class PairSearch {
     };
     const std::size_t size = model.size();
     for (std::size_t begin = 0; begin <= size && offer({form(0, begin), {}, {}}); ++begin) {
-      for (std::size_t end = size + 1;
-           end-- > begin && offer({form(0, begin), {}, form(end, size)});) {
+      for (std::size_t tail = 0; begin + tail <= size; ++tail) {
+        const std::size_t end = size - tail;
+        const auto suffix = form(size - tail, model.size());
+        if (!offer({form(0, begin), {}, suffix})) {
+          break;
+        }
         for (std::size_t cut = begin; cut < end; ++cut) {
           for (std::size_t stop = cut + 1; stop <= std::min(end, cut + 2) && found.size() < 200;
                ++stop) {
-            offer({form(0, begin), form(cut, stop), form(end, size)});
+            offer({form(0, begin), form(cut, stop), suffix});
           }
         }
       }

@@ -106,6 +106,7 @@ inline std::vector<double> divide_places(ChoiceTables& tables, const CountedGram
                                          bool by_edges) {
   Bipartition bipartition(grammar);
   std::vector<double> gains;
+  gains.reserve(tables.rows.size());
   for (std::vector<Choices>& rows : tables.rows) {
     gains.push_back(rows.size() < 2 ? 0 : bipartition.divide(rows));
   }

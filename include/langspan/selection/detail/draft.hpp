@@ -118,6 +118,7 @@ class OddExamples {
     std::vector<double> yields = for_each_word(rejected.strings, *alphabet_, [&](const Text& text) {
       const std::vector<std::size_t> broken = checker.broken(text);
       std::vector<Constraints> together;
+      together.reserve(broken.size());
       for (const std::size_t index : broken) {
         together.push_back({draft.constraints[index]});
       }

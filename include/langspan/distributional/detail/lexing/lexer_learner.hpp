@@ -21,6 +21,7 @@ inline Lexer character_lexer(const std::vector<std::string>& examples) {
     encode(example, characters);
   }
   std::vector<TokenKind> kinds;
+  kinds.reserve(characters.size());
   for (Symbol id = 0; id < characters.size(); ++id) {
     kinds.push_back({.name = std::string(characters.name(id))});
   }

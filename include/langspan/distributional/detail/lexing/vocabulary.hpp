@@ -85,6 +85,7 @@ class Vocabulary {
   void draw_samples() {
     constexpr std::size_t count = 400;
     std::vector<TokenKind> kinds;
+    kinds.reserve(classes_.size());
     for (const Class& one : classes_) {
       kinds.push_back(one.kind);
     }

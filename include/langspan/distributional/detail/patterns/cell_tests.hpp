@@ -81,6 +81,7 @@ inline void fill_row(Workspace& work, SlotId slot) {
 
 inline void fill_column(Workspace& work, PatternId id, bool skip = true) {
   std::vector<Edge> cells;
+  cells.reserve(work.table.slot_count());
   for (SlotId slot = 0; slot < work.table.slot_count(); ++slot) {
     cells.push_back({slot, id});
   }

@@ -84,6 +84,7 @@ LANGSPAN_INLINE void write_antlr(std::ostream& out, const LexedGrammar& grammar)
 LANGSPAN_INLINE void write_antlr(std::ostream& out, const Mcfg& grammar) {
   detail::require_context_free(grammar, "antlr");
   std::vector<TokenKind> kinds;
+  kinds.reserve(grammar.alphabet().size());
   for (Symbol symbol = 0; symbol < grammar.alphabet().size(); ++symbol) {
     kinds.push_back({.name = std::string(grammar.alphabet().name(symbol))});
   }
