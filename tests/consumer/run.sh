@@ -19,7 +19,8 @@ else
 fi
 cmake -S "$scratch/source" -B "$scratch/build" --log-level=WARNING "${options[@]}"
 cmake --build "$scratch/build"
-diff <(first_block text <"$root/README.md") <("$scratch/build/readme")
+# shellcheck disable=SC2016 # the backticks are a fence
+diff <(sed -n '/^```cpp$/,$p' "$root/README.md" | first_block text) <("$scratch/build/readme")
 if [[ $1 == installed ]]; then
   for program in with_io with_compiled; do
     "$scratch/build/$program" "$root/examples/data/sessions.txt" "$scratch/model.json"

@@ -3,6 +3,7 @@
 // What the user's negatives add to the choice.
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include <langspan/selection/detail/policy.hpp>
@@ -56,7 +57,7 @@ inline void add_rules_against(const Corpus& negatives, const std::vector<Proposa
       return;
     }
     chosen.push_back(spare[static_cast<std::size_t>(best - catches.begin())]);
-    const std::vector<std::size_t> caught = *best;
+    const std::vector<std::size_t> caught = std::exchange(*best, {});
     for (std::vector<std::size_t>& own : catches) {
       std::erase_if(own, [&](std::size_t i) { return std::ranges::binary_search(caught, i); });
     }
