@@ -62,11 +62,11 @@ struct TimeFields {
     return true;
   }
 
-  /// Where seconds are missing, the library goes on to round a variable that it never set. An
-  /// exception stops it before that; other formats are spared the cost.
+  /// Where seconds or an offset are missing, the library goes on to round or negate a value that it
+  /// never read. An exception stops it before that; other formats are spared the cost.
   bool parse(std::istream& in, const std::string& format) {
-    const bool seconds = format.find_first_of("STXcr") != std::string::npos;
-    in.exceptions(seconds ? std::ios::failbit : std::ios::goodbit);
+    const bool at_risk = format.find_first_of("STXcrz") != std::string::npos;
+    in.exceptions(at_risk ? std::ios::failbit : std::ios::goodbit);
     try {
       return !date::from_stream(in, format.c_str(), fields, &zone, &offset).fail();
     } catch (const std::ios::failure&) {
