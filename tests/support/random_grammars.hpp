@@ -143,8 +143,8 @@ class EnglishLike {
       const auto share = shares.find(name.substr(0, 4));
       const double count = share == shares.end() ? 2 : std::max(2.0, share->second * size);
       const std::size_t earlier = open.size();
-      for (double rank = 1; rank <= count; ++rank) {
-        std::string word = name.substr(1) + '_' + std::to_string(static_cast<int>(rank));
+      for (int rank = 1; rank <= static_cast<int>(count); ++rank) {
+        std::string word = name.substr(1) + '_' + std::to_string(rank);
         if (name.starts_with("Tdet") && rank == 1) {
           word = "the";
         } else if (share != shares.end() && earlier > 0 && maybe(ambiguity)) {

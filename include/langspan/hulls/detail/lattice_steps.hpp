@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <langspan/algebra/lattice.hpp>
+#include <langspan/core/rejection.hpp>
 #include <langspan/hulls/detail/feature_index.hpp>
 #include <langspan/hulls/equation.hpp>
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/align/aligned_allocator.hpp>
 #include <functional>
+#include <span>
 #include <vector>
 
 #include <langspan/algebra/sparse.hpp>
