@@ -189,7 +189,7 @@ class Neighbours {
     double count;
   };
 
-  /// Stirling's series. Unlike `std::lgamma`, it writes no global sign.
+  /// Stirling's series, to four places: this is the inner loop, and the exact function is slower.
   static double log_gamma(double x) {
     double product = 1;
     while (x < 4) {

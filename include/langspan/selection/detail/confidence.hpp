@@ -3,6 +3,8 @@
 #include <cmath>
 #include <cstdint>
 
+#include <langspan/core/detail/log_gamma.hpp>
+
 namespace langspan::selection {
 
 /// The largest rate that would give so few failures with at least that chance (Clopper and
@@ -14,8 +16,8 @@ inline double upper_bound(std::uint64_t failures, std::uint64_t trials, double c
   const auto k = static_cast<double>(failures);
   const auto n = static_cast<double>(trials);
   const auto at_most_k = [&](double rate) {
-    double term = std::exp(std::lgamma(n + 1) - std::lgamma(k + 1) - std::lgamma(n - k + 1) +
-                           k * std::log(rate) + (n - k) * std::log1p(-rate));
+    double term =
+        std::exp(detail::log_choose(n, k) + k * std::log(rate) + (n - k) * std::log1p(-rate));
     double sum = 0;
     for (std::uint64_t i = failures; term > sum * 1e-12; --i) {
       const auto count = static_cast<double>(i);

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <vector>
 
+#include <langspan/core/detail/log_gamma.hpp>
 #include <langspan/core/hash.hpp>
 #include <langspan/selection/detail/example_sample.hpp>
 
@@ -120,8 +121,8 @@ class ModeFinder {
   /// The nats that two groups save by being apart, less those that it takes to say which is meant.
   [[nodiscard]] double saving(const Group& a, const Group& b) const {
     const auto apart = [](double x, double y, double weight) {
-      return x > 0 && y > 0 ? std::lgamma(x + weight) + std::lgamma(y + weight) -
-                                  std::lgamma(x + y + weight) - std::lgamma(weight)
+      return x > 0 && y > 0 ? detail::log_gamma(x + weight) + detail::log_gamma(y + weight) -
+                                  detail::log_gamma(x + y + weight) - detail::log_gamma(weight)
                             : 0;
     };
     double nats = apart(a.members, b.members, 1);

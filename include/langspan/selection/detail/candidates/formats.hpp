@@ -13,6 +13,7 @@
 
 #include <langspan/constraints/format_rule.hpp>
 #include <langspan/core/characters.hpp>
+#include <langspan/core/detail/log_gamma.hpp>
 #include <langspan/selection/detail/evidence.hpp>
 
 namespace langspan::selection {
@@ -112,8 +113,7 @@ class FormatFinder {
       }
     }
     const double all = smallest == nullptr ? size(own) : size(*smallest);
-    const double listing =
-        std::lgamma(all + 1) - std::lgamma(size(own) + 1) - std::lgamma(all - size(own) + 1);
+    const double listing = detail::log_choose(all, size(own));
     // Symbols that are seen once suggest others that were not, as in a skewed field of figures.
     const bool open = std::ranges::count(seen, 1.0F, &Tally::draws) > 0;
     const double own_nats = tokens * std::log(size(own)) + listing + chance_level(all);
