@@ -1,9 +1,9 @@
 // Queries, accuracy and time of the congruential CFG learner on small input languages.
 //   bench_oracles [--data DIR]
-// With DIR, JSON and Lisp are also learned from DIR/syntax/*/train.txt.
+// With DIR, JSON and Lisp are also learned from DIR/syntax/*/train.txt. Times are CPU times.
 
 #include <algorithm>
-#include <chrono>
+#include <ctime>
 #include <fmt/core.h>
 #include <fstream>
 #include <iostream>
@@ -56,14 +56,19 @@ struct Run {
 };
 
 Run run(const Cfg& target, const Lines& examples, const Lines& members) {
-  const Oracle oracle = [&](const std::string& line) { return target.accepts(line); };
-  const auto start = std::chrono::steady_clock::now();
+  std::clock_t own_time = -std::clock();
+  const Oracle oracle = [&](const std::string& line) {
+    own_time += std::clock();
+    const bool member = target.accepts(line);
+    own_time -= std::clock();
+    return member;
+  };
   const Cfg learned = learn_congruential(examples, oracle);
-  const Seconds total = std::chrono::steady_clock::now() - start;
+  own_time += std::clock();
   return {.queries = oracle.queries(),
           .precision = accepted_share(target, generated(learned)),
           .recall = accepted_share(learned, members),
-          .seconds = (total - oracle.waited()).count()};
+          .seconds = static_cast<double>(own_time) / CLOCKS_PER_SEC};
 }
 
 void given_examples(const std::string& data) {

@@ -194,7 +194,7 @@ TEST_CASE("a table, its parser and its rules have one language") {
   Alphabet tokens;
   encode("ab", tokens);
   for (int trial = 0; trial < 60; ++trial) {
-    patterns::PatternTable table;
+    patterns::PatternTable table(Word{});
     for (std::size_t left = 5; left > 0; --left) {
       patterns::Pattern pattern;
       for (std::size_t parts = random.between(1, 3); pattern.body.size() < parts;) {
@@ -223,11 +223,13 @@ TEST_CASE("a table, its parser and its rules have one language") {
     detail::normalize_probabilities(written);
     const Cfg expected(plain);
     const Cfg shared(written);
-    patterns::TableParser parser(table, {no_symbol, no_symbol});
+    detail::EarleyParser parser;
+    const auto needless = [&](patterns::PatternId id) { return table.needless_recursion(id); };
     INFO(expected);
     CHECK(std::ranges::all_of(all_strings("ab", 6), [&](const std::string& text) {
       const bool member = expected.accepts(text);
-      return parser.derives(encode(text, tokens)) == member && shared.accepts(text) == member;
+      return parser.derives(table.matrix(), encode(text, tokens), needless) == member &&
+             shared.accepts(text) == member;
     }));
   }
 }

@@ -27,12 +27,82 @@ constexpr std::uint64_t hash_sequence(std::span<const Element> elements) {
   return mix(state);
 }
 
+/// The hash table: it numbers distinct keys 0, 1, 2… in order of arrival, and leaves it to its
+/// owner to store them. `is_key(id)` says whether the key with that number is the one in hand.
+class HashIndex {
+ public:
+  static constexpr std::uint32_t absent = UINT32_MAX;
+
+  template <std::predicate<std::uint32_t> IsKey>
+  [[nodiscard]] std::uint32_t find(std::uint32_t hash, IsKey is_key) const {
+    return slots_[locate(hash, is_key)].id;
+  }
+
+  /// The key's number, which is the next if it is new.
+  template <std::predicate<std::uint32_t> IsKey>
+  std::uint32_t insert(std::uint32_t hash, IsKey is_key) {
+    Slot& slot = slots_[locate(hash, is_key)];
+    if (slot.id != absent) {
+      return slot.id;
+    }
+    slot = {.id = size_++, .hash = hash};
+    if (size_ > slots_.size() / 2) {
+      grow();
+    }
+    return size_ - 1;
+  }
+
+  /// For look-ups side by side: starts to load a slot, and later gives the number that the key
+  /// probably has, or `absent`.
+  [[gnu::always_inline]] void prefetch(std::uint32_t hash) const {
+    __builtin_prefetch(&slots_[hash & (slots_.size() - 1)]);
+  }
+  [[nodiscard]] std::uint32_t guess(std::uint32_t hash) const {
+    const Slot& slot = slots_[hash & (slots_.size() - 1)];
+    return slot.hash == hash ? slot.id : absent;
+  }
+
+ private:
+  struct Slot {
+    std::uint32_t id = absent;
+    std::uint32_t hash = 0;
+  };
+
+  template <std::predicate<std::uint32_t> IsKey>
+  [[nodiscard]] std::size_t locate(std::uint32_t hash, IsKey is_key) const {
+    const std::size_t mask = slots_.size() - 1;
+    std::size_t at = hash & mask;
+    while (slots_[at].id != absent && (slots_[at].hash != hash || !is_key(slots_[at].id))) {
+      at = (at + 1) & mask;
+    }
+    return at;
+  }
+
+  void grow() {
+    std::vector<Slot> larger(2 * slots_.size());
+    const std::size_t mask = larger.size() - 1;
+    for (const Slot& slot : slots_) {
+      if (slot.id != absent) {
+        std::size_t at = slot.hash & mask;
+        while (larger[at].id != absent) {
+          at = (at + 1) & mask;
+        }
+        larger[at] = slot;
+      }
+    }
+    slots_ = std::move(larger);
+  }
+
+  std::vector<Slot> slots_ = std::vector<Slot>(16);
+  std::uint32_t size_ = 0;
+};
+
 /// Numbers distinct sequences 0, 1, 2… in order of arrival, and stores them end to end.
 template <std::integral Element>
 class Interner {
  public:
   using Key = std::span<const Element>;
-  static constexpr std::uint32_t absent = UINT32_MAX;
+  static constexpr std::uint32_t absent = HashIndex::absent;
 
   [[nodiscard]] std::size_t size() const { return ends_.size() - 1; }
 
@@ -42,31 +112,20 @@ class Interner {
   }
 
   [[nodiscard]] std::uint32_t find(Key key) const {
-    return slots_[locate(key, short_hash(key))].id;
+    return index_.find(short_hash(key), [&](std::uint32_t id) { return holds(id, key); });
   }
 
   std::uint32_t intern(Key key) {
-    const std::uint32_t hash = short_hash(key);
-    Slot& slot = slots_[locate(key, hash)];
-    if (slot.id != absent) {
-      return slot.id;
-    }
-    const auto id = static_cast<std::uint32_t>(size());
-    slot = {.id = id, .hash = hash};
-    elements_.insert(elements_.end(), key.begin(), key.end());
-    ends_.push_back(elements_.size());
-    if (2 * size() > slots_.size()) {
-      grow();
+    const std::uint32_t id =
+        index_.insert(short_hash(key), [&](std::uint32_t known) { return holds(known, key); });
+    if (id == size()) {
+      elements_.insert(elements_.end(), key.begin(), key.end());
+      ends_.push_back(elements_.size());
     }
     return id;
   }
 
  private:
-  struct Slot {
-    std::uint32_t id = absent;
-    std::uint32_t hash = 0;
-  };
-
   /// All of a name of up to eight bytes, read without a loop whose end could be mispredicted.
   static std::uint64_t packed(Key key) {
     const auto* const bytes = reinterpret_cast<const unsigned char*>(key.data());
@@ -93,11 +152,8 @@ class Interner {
     }
   }
 
-  [[nodiscard]] bool holds(const Slot& slot, Key key, std::uint32_t hash) const {
-    if (slot.hash != hash) {
-      return false;
-    }
-    const Key held = (*this)[slot.id];
+  [[nodiscard]] bool holds(std::uint32_t id, Key key) const {
+    const Key held = (*this)[id];
     if constexpr (sizeof(Element) == 1) {
       return held.size() == key.size() &&
              (key.size() <= 8 ? packed(held) == packed(key)
@@ -108,33 +164,9 @@ class Interner {
     }
   }
 
-  [[nodiscard]] std::size_t locate(Key key, std::uint32_t hash) const {
-    const std::size_t mask = slots_.size() - 1;
-    std::size_t at = hash & mask;
-    while (slots_[at].id != absent && !holds(slots_[at], key, hash)) {
-      at = (at + 1) & mask;
-    }
-    return at;
-  }
-
-  void grow() {
-    std::vector<Slot> larger(2 * slots_.size());
-    const std::size_t mask = larger.size() - 1;
-    for (const Slot& slot : slots_) {
-      if (slot.id != absent) {
-        std::size_t at = slot.hash & mask;
-        while (larger[at].id != absent) {
-          at = (at + 1) & mask;
-        }
-        larger[at] = slot;
-      }
-    }
-    slots_ = std::move(larger);
-  }
-
   std::vector<Element> elements_;
   std::vector<std::size_t> ends_{0};
-  std::vector<Slot> slots_ = std::vector<Slot>(16);
+  HashIndex index_;
 };
 
 }  // namespace langspan

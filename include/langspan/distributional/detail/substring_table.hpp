@@ -29,7 +29,7 @@ namespace detail {
 /// would have to read and copy every substring, which is cubic in the length of the examples.
 class SubstringTable {
  public:
-  static constexpr std::uint32_t absent = UINT32_MAX;
+  static constexpr std::uint32_t absent = HashIndex::absent;
   /// In `Corpus::symbols`.
   struct Place {
     std::uint32_t offset;
@@ -73,11 +73,11 @@ class SubstringTable {
   /// many queries side by side. GCC would drop a call to it, as having no effect.
   [[gnu::always_inline]] void prefetch(std::span<const Query> queries) const {
     const auto likely = [&](const Query& one) {
-      const Slot& slot = slots_[one.hash & (slots_.size() - 1)];
-      return slot.id != absent && slot.hash == one.hash ? &places_[slot.id] : nullptr;
+      const std::uint32_t id = index_.guess(one.hash);
+      return id != absent ? &places_[id] : nullptr;
     };
     for (const Query& one : queries) {
-      __builtin_prefetch(&slots_[one.hash & (slots_.size() - 1)]);
+      index_.prefetch(one.hash);
     }
     for (const Query& one : queries) {
       __builtin_prefetch(likely(one));
@@ -89,52 +89,26 @@ class SubstringTable {
     }
   }
 
-  [[nodiscard]] std::uint32_t find(const Query& query) const { return slots_[locate(query)].id; }
+  [[nodiscard]] std::uint32_t find(const Query& query) const {
+    return index_.find(query.hash, [&](std::uint32_t id) { return holds(id, query); });
+  }
 
   std::uint32_t intern(const Query& query) {
-    Slot& slot = slots_[locate(query)];
-    if (slot.id != absent) {
-      return slot.id;
+    const std::uint32_t id =
+        index_.insert(query.hash, [&](std::uint32_t known) { return holds(known, query); });
+    if (id == size()) {
+      places_.push_back({query.offset, query.length});
     }
-    slot = {static_cast<std::uint32_t>(size()), query.hash};
-    places_.push_back({query.offset, query.length});
-    if (2 * size() > slots_.size()) {
-      grow();
-    }
-    return static_cast<std::uint32_t>(size() - 1);
+    return id;
   }
 
  private:
   static constexpr std::uint64_t base = 0xd1342543de82ef95U;
-  struct Slot {
-    std::uint32_t id = absent;
-    std::uint32_t hash = 0;
-  };
 
-  [[nodiscard]] std::size_t locate(const Query& query) const {
-    const auto [offset, length, its_hash] = query;
-    const std::size_t mask = slots_.size() - 1;
-    for (std::size_t at = its_hash & mask;; at = (at + 1) & mask) {
-      const Slot& slot = slots_[at];
-      if (slot.id == absent ||
-          (slot.hash == its_hash && places_[slot.id].length == length &&
-           (places_[slot.id].offset == offset ||
-            std::ranges::equal((*this)[slot.id], text_.subspan(offset, length))))) {
-        return at;
-      }
-    }
-  }
-
-  void grow() {
-    std::vector<Slot> larger(2 * slots_.size());
-    for (const Slot& slot : slots_) {
-      std::size_t at = slot.hash & (larger.size() - 1);
-      while (slot.id != absent && larger[at].id != absent) {
-        at = (at + 1) & (larger.size() - 1);
-      }
-      larger[at] = slot.id != absent ? slot : larger[at];
-    }
-    slots_ = std::move(larger);
+  [[nodiscard]] bool holds(std::uint32_t id, const Query& query) const {
+    return places_[id].length == query.length &&
+           (places_[id].offset == query.offset ||
+            std::ranges::equal((*this)[id], text_.subspan(query.offset, query.length)));
   }
 
   const Corpus* strings_;
@@ -142,7 +116,7 @@ class SubstringTable {
   std::vector<std::uint64_t> prefixes_{0};
   std::vector<std::uint64_t> powers_{1};
   std::vector<Place> places_;
-  std::vector<Slot> slots_ = std::vector<Slot>(16);
+  HashIndex index_;
 };
 
 }  // namespace detail

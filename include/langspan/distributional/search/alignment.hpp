@@ -5,7 +5,7 @@
 #include <tuple>
 #include <vector>
 
-#include <langspan/distributional/search/chart.hpp>
+#include <langspan/distributional/search/phrases.hpp>
 
 namespace langspan::detail::search {
 
@@ -38,12 +38,12 @@ struct Patch {
 class Alignment {
  public:
   Alignment(const Draft& draft, WordView form, std::size_t longest_filler)
-      : draft_(&draft), form_(form), chart_(draft, form), longest_filler_(longest_filler) {
-    holes_.emplace_back(top, 0, form.size());
+      : draft_(&draft), form_(form), phrases_(draft, form), longest_filler_(longest_filler) {
+    holes_.emplace_back(start, 0, form.size());
     for (std::size_t h = 0; h < holes_.size(); ++h) {  // NOLINT(modernize-loop-convert): it grows
       const auto [head, begin, end] = holes_[h];
-      for (std::size_t rule = 0; rule < draft.rules.size(); ++rule) {
-        if (draft.rules[rule].head == head) {
+      for (std::size_t rule = 0; rule < draft.rules().size(); ++rule) {
+        if (draft.rules()[rule].head == head) {
           align(rule, begin, end);
         }
       }
@@ -56,7 +56,7 @@ class Alignment {
  private:
   using Positions = std::vector<std::size_t>;
   /// The sentence is derived if this nonterminal can be made to derive this span.
-  using Hole = std::tuple<Symbol, std::size_t, std::size_t>;
+  using Hole = std::tuple<Nonterminal, std::size_t, std::size_t>;
 
   /// For each number of symbols read from one side of the body, where that reading can stop.
   [[nodiscard]] std::vector<Positions> read(const Word& body, std::size_t begin, std::size_t end,
@@ -66,8 +66,8 @@ class Alignment {
       Positions next;
       for (std::size_t to = begin; to <= end; ++to) {
         if (std::ranges::any_of(stops.back(), [&](std::size_t from) {
-              return forward ? from <= to && chart_.derives(body[i], from, to)
-                             : to <= from && chart_.derives(body[body.size() - 1 - i], to, from);
+              return forward ? from <= to && phrases_.derives(body[i], from, to)
+                             : to <= from && phrases_.derives(body[body.size() - 1 - i], to, from);
             })) {
           next.push_back(to);
         }
@@ -81,7 +81,7 @@ class Alignment {
   }
 
   void align(std::size_t rule, std::size_t begin, std::size_t end) {
-    const Word& body = draft_->rules[rule].body;
+    const Word body = form_of(draft_->rules()[rule]);
     const std::vector<Positions> starts = read(body, begin, end, true);
     const std::vector<Positions> stops = read(body, begin, end, false);
     for (std::size_t left = 0; left < starts.size(); ++left) {
@@ -95,7 +95,7 @@ class Alignment {
                         .begin = left,
                         .end = body.size() - right,
                         .filler = slice(form_, from, to)},
-                       from);
+                       body, from);
             }
           }
         }
@@ -104,9 +104,9 @@ class Alignment {
   }
 
   /// The patch arrives with the length of its rule's whole span as its cost.
-  void consider(Patch patch, std::size_t from) {
-    const Rule& rule = draft_->rules[patch.rule];
-    const Word part = slice(rule.body, patch.begin, patch.end);
+  void consider(Patch patch, const Word& body, std::size_t from) {
+    const bool at_start = draft_->rules()[patch.rule].head == start;
+    const Word part = slice(body, patch.begin, patch.end);
     const std::size_t size = patch.filler.size();
     const auto add = [&](Patch::Kind kind, std::size_t cost) {
       patch.kind = kind;
@@ -116,23 +116,24 @@ class Alignment {
       }
     };
     if (part.empty()) {
-      if (size > 0 && rule.head != top && longest_filler_ > 1) {
+      if (size > 0 && !at_start && longest_filler_ > 1) {
         add(Patch::Kind::repeat, std::max(2 * patch.cost - 1, 2 * size + 5));
       }
     } else if (part.size() == 1 && is_nonterminal(part[0])) {
-      if (size > 0 || rule.head == top) {
+      if (size > 0 || at_start) {
         add(Patch::Kind::choose, 2 * size + 3);
       }
       if (!draft_->is_block(part[0])) {
         // An empty rule spoils a nonterminal for most later uses.
-        if (size > 0 || rule.head == top) {
+        if (size > 0 || at_start) {
           add(Patch::Kind::extend, 2 * size);
         }
-        if (const Hole hole(part[0], from, from + size); seen_.insert(hole).second) {
+        if (const Hole hole(nonterminal_of(part[0]), from, from + size);
+            seen_.insert(hole).second) {
           holes_.push_back(hole);
         }
       }
-    } else if (size > 0 && worth_a_nonterminal(rule.body, part, from, from + size)) {
+    } else if (size > 0 && worth_a_nonterminal(body, part, from, from + size)) {
       add(Patch::Kind::choose, 2 * size + 3);
     }
   }
@@ -151,7 +152,7 @@ class Alignment {
       return true;
     }
     for (std::size_t cut = from; cut < to; ++cut) {
-      if (chart_.derives(part.front(), from, cut + 1) || chart_.derives(part.back(), cut, to)) {
+      if (phrases_.derives(part.front(), from, cut + 1) || phrases_.derives(part.back(), cut, to)) {
         return false;
       }
     }
@@ -160,7 +161,7 @@ class Alignment {
 
   const Draft* draft_;
   WordView form_;
-  Chart chart_;
+  Phrases phrases_;
   std::size_t longest_filler_;
   std::vector<Hole> holes_;
   std::set<Hole> seen_;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include <langspan/distributional/detail/teacher.hpp>
-#include <langspan/distributional/search/chart.hpp>
+#include <langspan/distributional/search/draft.hpp>
 
 namespace langspan::detail::search {
 
@@ -15,13 +15,13 @@ inline std::size_t members_lost(const Draft& draft, const std::vector<WordView>&
                                 std::size_t rule, std::size_t enough) {
   std::size_t lost = 0;
   for (std::size_t i = 0; i < members.size() && lost < enough; ++i) {
-    lost += !derives(draft, members[i], rule) && derives(draft, members[i]) ? 1 : 0;
+    lost += !draft.derives(members[i], rule) && draft.derives(members[i]) ? 1 : 0;
   }
   return lost;
 }
 
 /// Some known members that are quick to parse.
-inline std::vector<WordView> jury(const Teacher& teacher, std::size_t longest) {
+inline std::vector<WordView> short_members(const Teacher& teacher, std::size_t longest) {
   std::vector<WordView> members;
   for (std::size_t i = 0; i < teacher.size(); i += teacher.size() / 2000 + 1) {
     if (teacher.answer(i) && teacher.word(i).size() <= std::max<std::size_t>(longest, 63)) {
@@ -33,13 +33,13 @@ inline std::vector<WordView> jury(const Teacher& teacher, std::size_t longest) {
 
 /// From each derivation of the word, drops the rule that fewest known members need.
 inline void drop_derivations(Draft& draft, const Teacher& teacher, WordView non_member) {
-  while (derives(draft, non_member)) {
-    const std::vector<WordView> members = jury(teacher, non_member.size());
+  while (draft.derives(non_member)) {
+    const std::vector<WordView> members = short_members(teacher, non_member.size());
     Draft needed = draft;
     std::size_t cheapest = no_rule;
     std::size_t least = SIZE_MAX;
-    for (std::size_t r = needed.rules.size(); r-- > 0;) {
-      if (derives(needed, non_member, r)) {
+    for (std::size_t r = needed.rules().size(); r-- > 0;) {
+      if (needed.derives(non_member, r)) {
         needed.erase(r);
       } else if (const auto lost = members_lost(draft, members, r, least); lost < least) {
         cheapest = r;

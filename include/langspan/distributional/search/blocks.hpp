@@ -6,7 +6,6 @@
 #include <array>
 #include <bit>
 #include <map>
-#include <numeric>
 #include <set>
 #include <vector>
 
@@ -86,12 +85,11 @@ inline void promote(Teacher& teacher, std::vector<Cluster>& clusters) {
 /// other's contexts. Each is compared only with the blocks that have most of its neighbours.
 inline void add_terminals(Draft& draft, Teacher& teacher, const std::vector<Word>& examples) {
   constexpr std::size_t most_comparisons = 4;
-  const auto known = static_cast<Symbol>(draft.block_of.size());
+  const auto known = static_cast<Symbol>(draft.block_of().size());
   std::vector<Cluster> newcomers = single_terminals(examples, known);
   for (const Cluster& newcomer : newcomers) {
-    draft.block_of.resize(std::max<std::size_t>(draft.block_of.size(), newcomer.terminals[0] + 1));
+    draft.widen_alphabet(newcomer.terminals[0] + 1);
   }
-  std::iota(draft.block_of.begin() + known, draft.block_of.end(), known);
 
   std::vector<Cluster> clusters;
   for (Cluster& newcomer : newcomers) {
@@ -130,29 +128,24 @@ inline void add_terminals(Draft& draft, Teacher& teacher, const std::vector<Word
 /// The first and the last are tried.
 inline bool block_is_mixed(const Draft& draft, Teacher& teacher, const Word& non_member,
                            std::size_t at) {
-  const Symbol block = draft.block_of[non_member[at]];
+  const Symbol block = draft.block_of()[non_member[at]];
   const auto fits = [&](Symbol terminal) {
     return teacher.accepts(splice(non_member, at, at + 1, {&terminal, 1}));
   };
-  return draft.is_block(block) && (fits(draft.blocks[index_of(block)].front()) ||
-                                   fits(draft.blocks[index_of(block)].back()));
+  return draft.is_block(block) &&
+         (fits(draft.terminals_of(block).front()) || fits(draft.terminals_of(block).back()));
 }
 
 /// Divides the block of one terminal of a word into those that fit there and those that do not.
 /// There must be both. The draft's language stays the same.
 inline void split_block(Draft& draft, Teacher& teacher, const Word& word, std::size_t at) {
-  const Symbol block = draft.block_of[word[at]];
+  const Symbol block = draft.block_of()[word[at]];
   std::array<Word, 2> halves;
-  for (const Symbol terminal : draft.blocks[index_of(block)]) {
+  for (const Symbol terminal : draft.terminals_of(block)) {
     halves.at(teacher.accepts(splice(word, at, at + 1, {&terminal, 1})) ? 0 : 1)
         .push_back(terminal);
   }
-  draft.blocks[index_of(block)].clear();
-  for (const Word& half : halves) {
-    draft.block_of[half[0]] = half[0];
-    const Symbol part = half.size() > 1 ? draft.add_nonterminal(half) : half[0];
-    draft.rules.push_back({.head = block, .body = {part}});
-  }
+  draft.divide_block(block, halves);
 }
 
 }  // namespace langspan::detail::search

@@ -19,13 +19,13 @@ class Editor {
 
   /// Makes the draft derive a member.
   void add(const Word& member) {
-    if (!Deriver(*draft_).productive(top)) {
-      std::erase_if(draft_->rules, [](const Rule& rule) { return rule.head == top; });
-      const Symbol sentence = draft_->add_nonterminal();
-      draft_->rules.push_back({.head = top, .body = {sentence}});
-      draft_->rules.push_back({.head = sentence, .body = member});
+    if (!Sentences(*draft_).is_productive(start)) {
+      draft_->erase_rules_of(start);
+      const Nonterminal sentence = draft_->add_nonterminal();
+      draft_->add(start, Word{symbol_of(sentence)});
+      draft_->add(sentence, member);
     } else if (!place(abstract(member), SIZE_MAX) && !place(member, SIZE_MAX)) {
-      draft_->rules.push_back({.head = top, .body = member});
+      draft_->add(start, member);
     }
     tidy();
   }
@@ -42,11 +42,11 @@ class Editor {
  private:
   /// The member with nonterminals in place of all the phrases that they can replace.
   Word abstract(const Word& member) {
-    const std::size_t r = draft_->rules.size();
-    draft_->rules.push_back({.head = top, .body = member});
+    const std::size_t r = draft_->rules().size();
+    draft_->add(start, member);
     while (generalise(r)) {
     }
-    Word form = draft_->rules[r].body;
+    Word form = form_of(draft_->rules()[r]);
     draft_->erase(r);
     return form;
   }
@@ -58,26 +58,28 @@ class Editor {
   }
 
   bool apply(const Patch& patch) {
-    const Rule host = draft_->rules[patch.rule];
+    const Nonterminal head = draft_->rules()[patch.rule].head;
+    const Word body = form_of(draft_->rules()[patch.rule]);
     Draft trial = *draft_;
     if (patch.kind == Patch::Kind::extend) {
-      const Rule added{.head = host.body[patch.begin], .body = patch.filler};
-      trial.rules.push_back(added);
-      return adopt(std::move(trial), added, {added.body});
+      const Nonterminal extended = nonterminal_of(body[patch.begin]);
+      trial.add(extended, patch.filler);
+      return adopt(std::move(trial), rule_of(extended, patch.filler), {patch.filler});
     }
-    const Symbol fresh = trial.add_nonterminal();
-    const auto hosted = [&](WordView filler) {
-      return splice(host.body, patch.begin, patch.end, filler);
+    const auto body_with = [&](WordView filler) {
+      return splice(body, patch.begin, patch.end, filler);
     };
-    trial.rules[patch.rule].body = hosted({&fresh, 1});
-    trial.rules.push_back({.head = fresh, .body = slice(host.body, patch.begin, patch.end)});
-    trial.rules.push_back({.head = fresh, .body = patch.filler});
-    std::vector<Word> bodies{hosted(patch.filler)};
+    const Nonterminal fresh = trial.add_nonterminal();
+    trial.set_body(patch.rule, body_with(Word{symbol_of(fresh)}));
+    trial.add(fresh, slice(body, patch.begin, patch.end));
+    Word added = patch.filler;
+    std::vector<Word> bodies{body_with(patch.filler)};
     if (patch.kind == Patch::Kind::repeat) {
-      trial.rules.back().body.push_back(fresh);
-      bodies.push_back(hosted(splice(patch.filler, 0, 0, patch.filler)));
+      added.push_back(symbol_of(fresh));
+      bodies.push_back(body_with(splice(patch.filler, 0, 0, patch.filler)));
     }
-    return adopt(std::move(trial), {.head = host.head, .body = bodies.back()}, bodies);
+    trial.add(fresh, added);
+    return adopt(std::move(trial), rule_of(head, bodies.back()), bodies);
   }
 
   bool adopt(Draft trial, const Rule& changed, const std::vector<Word>& bodies) {
@@ -93,13 +95,14 @@ class Editor {
     for (bool changed = true; changed;) {
       changed = false;
       draft_->inline_single_rules();
-      for (std::size_t r = draft_->rules.size(); r-- > 0;) {
-        const Rule rule = draft_->rules[r];
-        if (Chart(*draft_, rule.body, r).derives(rule.head)) {
+      for (std::size_t r = draft_->rules().size(); r-- > 0;) {
+        const Rule rule = draft_->rules()[r];
+        if (Phrases(*draft_, form_of(rule), r).derives_all(rule.head)) {
           draft_->erase(r);
           changed = true;
-        } else if (rule.is_unit() && includes(rule.body[0], rule.head)) {
-          draft_->merge(std::max(rule.head, rule.body[0]), std::min(rule.head, rule.body[0]));
+        } else if (is_unit(rule) && includes(symbol_of(rule.children[0]), symbol_of(rule.head))) {
+          draft_->merge(std::max(rule.head, rule.children[0]),
+                        std::min(rule.head, rule.children[0]));
           changed = true;
         } else {
           while (generalise(r)) {
@@ -111,32 +114,49 @@ class Editor {
   }
 
   [[nodiscard]] bool includes(Symbol wide, Symbol narrow) const {
-    return narrow != top && Chart(*draft_, {&narrow, 1}).derives(wide);
+    return narrow != symbol_of(start) && Phrases(*draft_, {&narrow, 1}).derives(wide, 0, 1);
   }
+
+  /// A rule, with a nonterminal that is to take the place of a span of its body.
+  struct Widening {
+    std::size_t rule;
+    Nonterminal head;
+    WordView body;
+    Span span;
+    Symbol symbol;
+
+    [[nodiscard]] Word body_with(WordView part) const {
+      return splice(body, span.begin, span.end, part);
+    }
+    [[nodiscard]] Word new_body() const { return body_with({&symbol, 1}); }
+  };
 
   /// Replaces one span of a rule by a nonterminal that derives more, if one is approved. Long spans
   /// and wide nonterminals are tried first.
   bool generalise(std::size_t r) {
     teacher_->check_time();
-    const Rule rule = draft_->rules[r];
-    const Chart chart(*draft_, rule.body, r);
-    std::optional<Deriver> deriver;
-    for (const Span span : spans_of(rule.body.size())) {
+    const Nonterminal head = draft_->rules()[r].head;
+    const Word body = form_of(draft_->rules()[r]);
+    const Phrases phrases(*draft_, body, r);
+    std::optional<Sentences> sentences;
+    for (const Span span : spans_of(body.size())) {
       std::vector<std::pair<std::size_t, Symbol>> wider;
-      for (Symbol symbol = top + 1; symbol < draft_->end(); ++symbol) {
-        if (!chart.derives(symbol, span.begin, span.end) || !is_untried(rule, span, symbol)) {
+      for (Nonterminal other = start + 1; other < draft_->nonterminal_count(); ++other) {
+        const Symbol symbol = symbol_of(other);
+        if (!phrases.derives(symbol, span.begin, span.end) ||
+            !is_untried({r, head, body, span, symbol})) {
           continue;
         }
-        if (!deriver) {
-          deriver.emplace(*draft_);
+        if (!sentences) {
+          sentences.emplace(*draft_);
         }
-        if (deriver->useful(r) && deriver->productive(symbol)) {
-          wider.emplace_back(deriver->alternatives(symbol).size(), symbol);
+        if (sentences->is_useful(r) && sentences->is_productive(other)) {
+          wider.emplace_back(sentences->alternatives(other).size(), symbol);
         }
       }
       std::ranges::sort(wider, std::greater());
       for (const auto& [alternatives, symbol] : wider) {
-        if (deriver && widen(r, span, symbol, *deriver)) {
+        if (sentences && widen({r, head, body, span, symbol}, *sentences)) {
           return true;
         }
       }
@@ -144,34 +164,35 @@ class Editor {
     return false;
   }
 
-  /// Whether the symbol in place of the span would make a rule that says more, and is new.
-  [[nodiscard]] bool is_untried(const Rule& rule, Span span, Symbol symbol) const {
-    const Word body = splice(rule.body, span.begin, span.end, {&symbol, 1});
-    return body != rule.body && body != Word{rule.head} &&
-           !examiner_->has_failed({.head = rule.head, .body = body}) &&
-           (span.end > span.begin + 1 || !includes(rule.body[span.begin], symbol));
+  /// Whether it would make a rule that says more, and is new.
+  [[nodiscard]] bool is_untried(const Widening& change) const {
+    const Word body = change.new_body();
+    const auto [begin, end] = change.span;
+    return !std::ranges::equal(body, change.body) && body != Word{symbol_of(change.head)} &&
+           !examiner_->has_failed(rule_of(change.head, body)) &&
+           (end > begin + 1 || !includes(change.body[begin], change.symbol));
   }
 
-  /// Puts a nonterminal in place of a span, or else divides the block that would not go there.
-  bool widen(std::size_t r, Span span, Symbol symbol, const Deriver& deriver) {
-    const Rule rule = draft_->rules[r];
-    const auto body_with = [&](WordView part) {
-      return splice(rule.body, span.begin, span.end, part);
-    };
-    const std::vector<Word> parts = other_parts(rule, span, symbol, deriver);
-    std::vector<Word> bodies(parts.size());
-    std::ranges::transform(parts, bodies.begin(), body_with);
-    const Rule changed{.head = rule.head, .body = body_with({&symbol, 1})};
+  /// Makes the change, or else divides the block that would not go there.
+  bool widen(const Widening& change, const Sentences& sentences) {
+    const std::vector<Word> parts = other_parts(change, sentences);
+    std::vector<Word> bodies;
+    bodies.reserve(parts.size());
+    for (const Word& part : parts) {
+      bodies.push_back(change.body_with(part));
+    }
     Draft trial = *draft_;
-    trial.rules[r] = changed;
-    if (adopt(std::move(trial), changed, bodies)) {
+    trial.set_body(change.rule, change.new_body());
+    if (adopt(std::move(trial), rule_of(change.head, change.new_body()), bodies)) {
       return true;
     }
-    if (!draft_->is_block(symbol)) {
+    if (!draft_->is_block(change.symbol)) {
       return false;
     }
-    constexpr Symbol mark = top - 1;  // in no alphabet
-    const Word context = deriver.shortest(deriver.enclose(rule.head, body_with({&mark, 1})));
+
+    constexpr Symbol mark = first_nonterminal - 1;  // in no alphabet
+    const Word context =
+        sentences.shortest(sentences.enclose(change.head, change.body_with(Word{mark})));
     const auto at = static_cast<std::size_t>(std::ranges::find(context, mark) - context.begin());
     const Word first = splice(context, at, at + 1, parts.front());
     const Word last = splice(context, at, at + 1, parts.back());
@@ -183,25 +204,26 @@ class Editor {
   }
 
   /// What else the symbol stands for, the newest first; of a block, two terminals.
-  [[nodiscard]] std::vector<Word> other_parts(const Rule& rule, Span span, Symbol symbol,
-                                              const Deriver& deriver) const {
+  [[nodiscard]] std::vector<Word> other_parts(const Widening& change,
+                                              const Sentences& sentences) const {
+    const bool is_block = draft_->is_block(change.symbol);
     std::vector<Word> parts;
-    if (draft_->is_block(symbol)) {
-      for (const Symbol terminal : draft_->blocks[index_of(symbol)]) {
+    if (is_block) {
+      for (const Symbol terminal : draft_->terminals_of(change.symbol)) {
         parts.push_back({terminal});
       }
     } else {
-      parts = deriver.alternatives(symbol);
+      parts = sentences.alternatives(nonterminal_of(change.symbol));
       std::ranges::reverse(parts);
     }
     if (parts.size() > 1) {
-      std::erase(parts, slice(rule.body, span.begin, span.end));
+      std::erase(parts, slice(change.body, change.span.begin, change.span.end));
     }
-    if (draft_->is_block(symbol) && parts.size() > 2) {
-      examiner_->random_for(rule).shuffle(parts);
+    if (is_block && parts.size() > 2) {
+      examiner_->random_for(draft_->rules()[change.rule]).shuffle(parts);
       parts.resize(2);
     }
-    return parts.empty() ? std::vector<Word>{{symbol}} : parts;
+    return parts.empty() ? std::vector<Word>{{change.symbol}} : parts;
   }
 
   Draft* draft_;

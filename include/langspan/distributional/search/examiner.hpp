@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include <langspan/distributional/search/deriver.hpp>
 #include <langspan/distributional/search/novelty.hpp>
+#include <langspan/distributional/search/sentences.hpp>
 
 namespace langspan::detail::search {
 
@@ -28,10 +28,10 @@ class Examiner {
   bool approves(const Draft& draft, const Draft& trial, const Rule& changed,
                 const std::vector<Word>& bodies) {
     teacher_->check_time();
-    const auto derived = [&](const Word& word) { return derives(trial, word); };
+    const auto derived = [&](const Word& word) { return trial.derives(word); };
     // An error that the draft has already is not this change's fault.
     const auto passes = [&](const Word& word) {
-      return derives(draft, word) || teacher_->accepts(word);
+      return draft.derives(word) || teacher_->accepts(word);
     };
     if (has_failed(changed) || std::ranges::any_of(refuted_, derived) ||
         !std::ranges::all_of(tests(trial, changed, bodies), passes)) {
@@ -47,7 +47,9 @@ class Examiner {
   }
 
  private:
-  static Word key(const Rule& rule) { return splice(rule.body, 0, 0, {&rule.head, 1}); }
+  static Word key(const Rule& rule) {
+    return splice(form_of(rule), 0, 0, Word{symbol_of(rule.head)});
+  }
 
   /// Sentences that put the bodies in the places of the rule's head. The most novel come first,
   /// since they fail most often; then the bodies and places in turn.
@@ -56,13 +58,15 @@ class Examiner {
     constexpr std::size_t draws = 100;
     constexpr std::size_t most_novel = 4;
     constexpr std::size_t most_in_turn = 16;
-    const Deriver deriver(trial);
+    const Sentences sentences(trial);
     Random random = random_for(changed);
-    std::vector<Site> places = deriver.places(changed.head);
+    std::vector<Place> places = sentences.places(changed.head);
     random.shuffle(places);
     const auto draw = [&](std::size_t body, std::size_t place, std::size_t choices) {
-      return deriver.expand(deriver.enclose(places, place, bodies[body % bodies.size()]), choices,
-                            random);
+      const Word& form = bodies[body % bodies.size()];
+      return sentences.draw(
+          places.empty() ? form : sentences.enclose(places[place % places.size()], form), choices,
+          random);
     };
     std::vector<Word> found;
     found.reserve(draws);

@@ -9,7 +9,8 @@
 #include <vector>
 
 #include <langspan/distributional/detail/teacher.hpp>
-#include <langspan/distributional/search/deriver.hpp>
+#include <langspan/distributional/search/phrases.hpp>
+#include <langspan/distributional/search/sentences.hpp>
 
 namespace langspan::detail::search {
 
@@ -57,7 +58,7 @@ inline std::vector<Span> spans_of(std::size_t length) {
 }
 
 /// Replaces the word by the guess, if that is shorter and wanted.
-inline bool offer(Word& word, Guess guess, const Wanted& wanted) {
+inline bool try_shorter(Word& word, Guess guess, const Wanted& wanted) {
   if (guess.word.size() >= word.size() || !wanted(guess)) {
     return false;
   }
@@ -67,26 +68,20 @@ inline bool offer(Word& word, Guess guess, const Wanted& wanted) {
 
 /// Replaces a phrase that the draft derives by the shortest of its class.
 inline bool shorten(const Draft& draft, Word& word, const Wanted& wanted) {
-  const Deriver deriver(draft);
-  std::vector<std::pair<Span, Symbol>> phrases;
-  const Chart chart(draft, word);
-  for (Symbol symbol = top + 1; symbol < draft.end(); ++symbol) {
-    const std::size_t least = deriver.shortest({&symbol, 1}).size();
-    for (std::size_t begin = 0; begin < word.size(); ++begin) {
-      chart.for_each_end(symbol, begin, [&](std::size_t end) {
-        if (end - begin > least) {
-          phrases.push_back({{.begin = begin, .end = end}, symbol});
-        }
-      });
+  const Sentences sentences(draft);
+  std::vector<std::pair<Span, Nonterminal>> phrases;
+  Phrases(draft, word).for_each([&](Nonterminal head, std::size_t begin, std::size_t end) {
+    if (head != start && end - begin > sentences.least_length(head)) {
+      phrases.push_back({{.begin = begin, .end = end}, head});
     }
-  }
+  });
   std::ranges::stable_sort(phrases, {}, [](const auto& phrase) {
     return std::pair(SIZE_MAX - (phrase.first.end - phrase.first.begin), phrase.first.begin);
   });
   return std::ranges::any_of(phrases, [&](const auto& phrase) {
-    const auto& [span, symbol] = phrase;
-    const Word shortest = deriver.shortest({&symbol, 1});
-    return offer(word, {Move::shorten, splice(word, span.begin, span.end, shortest)}, wanted);
+    const auto& [span, head] = phrase;
+    const Word shortest = sentences.shortest(head);
+    return try_shorter(word, {Move::shorten, splice(word, span.begin, span.end, shortest)}, wanted);
   });
 }
 
@@ -94,10 +89,10 @@ inline bool shorten(const Draft& draft, Word& word, const Wanted& wanted) {
 inline bool cut_down(Word& word, const Wanted& wanted) {
   const std::vector<Span> spans = spans_of(word.size());
   const auto keep = [&](Span span) {
-    return offer(word, {Move::keep, slice(word, span.begin, span.end)}, wanted);
+    return try_shorter(word, {Move::keep, slice(word, span.begin, span.end)}, wanted);
   };
   const auto cut = [&](Span span) {
-    return offer(word, {Move::cut, splice(word, span.begin, span.end, {})}, wanted);
+    return try_shorter(word, {Move::cut, splice(word, span.begin, span.end, {})}, wanted);
   };
   return std::ranges::any_of(std::vector(spans.rbegin(), spans.rend()), keep) ||
          std::ranges::any_of(spans, cut);
@@ -105,17 +100,17 @@ inline bool cut_down(Word& word, const Wanted& wanted) {
 
 /// Replaces any span by the shortest string of any class.
 inline bool swap_span(const Draft& draft, Word& word, const Wanted& wanted) {
-  const Deriver deriver(draft);
+  const Sentences sentences(draft);
   std::vector<Word> fillers;
-  for (Symbol symbol = top + 1; symbol < draft.end(); ++symbol) {
-    if (deriver.productive(symbol)) {
-      fillers.push_back(deriver.shortest({&symbol, 1}));
+  for (Nonterminal head = start + 1; head < draft.nonterminal_count(); ++head) {
+    if (sentences.is_productive(head)) {
+      fillers.push_back(sentences.shortest(head));
     }
   }
   sort_by_length(fillers);
   return std::ranges::any_of(spans_of(word.size()), [&](Span span) {
     return std::ranges::any_of(fillers, [&](const Word& filler) {
-      return offer(word, {Move::swap, splice(word, span.begin, span.end, filler)}, wanted);
+      return try_shorter(word, {Move::swap, splice(word, span.begin, span.end, filler)}, wanted);
     });
   });
 }
@@ -123,8 +118,8 @@ inline bool swap_span(const Draft& draft, Word& word, const Wanted& wanted) {
 /// The first terminal of each block, and the terminals that have none.
 inline Word letters_of(const Draft& draft) {
   Word letters;
-  for (Symbol terminal = 0; terminal < draft.block_of.size(); ++terminal) {
-    if (draft.leader(terminal) == terminal) {
+  for (Symbol terminal = 0; terminal < draft.block_of().size(); ++terminal) {
+    if (draft.representative(terminal) == terminal) {
       letters.push_back(terminal);
     }
   }
@@ -133,18 +128,22 @@ inline Word letters_of(const Draft& draft) {
 
 /// Sentences in which the rule is changed a little: a span is left out or doubled, or a filler
 /// takes the place of a symbol, of the whole body, or of nothing.
-inline void vary_rule(const Draft& draft, const Deriver& deriver, std::size_t r,
+inline void vary_rule(const Draft& draft, const Sentences& sentences, std::size_t r,
                       const std::vector<Word>& fillers, std::vector<Guess>& found) {
   constexpr std::size_t longest_span = 12;
   constexpr std::size_t longest_body = 100;
-  const Symbol head = draft.rules[r].head;
-  const Word& body = draft.rules[r].body;
+  const Rule& rule = draft.rules()[r];
+  const Word body = form_of(rule);
   if (body.size() > longest_body) {
     return;
   }
   const auto add = [&](Move move, std::size_t begin, std::size_t end, WordView filler) {
-    const Word form = deriver.enclose(head, splice(body, begin, end, filler));
-    found.push_back({.move = move, .word = deriver.shortest(form)});
+    const Word form = sentences.enclose(rule.head, splice(body, begin, end, filler));
+    found.push_back({.move = move, .word = sentences.shortest(form)});
+  };
+  const auto is_usual_place = [&](std::size_t at) {
+    const Place place = sentences.usual_place(nonterminal_of(body[at]));
+    return place.rule == r && rule.body[at] == Item::variable(place.child);
   };
   for (const auto& [begin, end] : spans_of(body.size())) {
     if (end - begin <= longest_span || end - begin == body.size()) {
@@ -157,7 +156,7 @@ inline void vary_rule(const Draft& draft, const Deriver& deriver, std::size_t r,
     add(letter && body.size() == 1 ? Move::join : Move::rewrite, 0, body.size(), filler);
     add(Move::insert, body.size(), body.size(), filler);
     for (std::size_t at = 0; at < body.size(); ++at) {
-      if (letter && draft.is_block(body[at]) && deriver.first_site(body[at]) == Site{r, at}) {
+      if (letter && draft.is_block(body[at]) && is_usual_place(at)) {
         add(Move::join, at, at + 1, filler);
       } else if (letter || is_nonterminal(body[at])) {
         add(Move::rewrite, at, at + 1, filler);
@@ -171,22 +170,22 @@ inline void vary_rule(const Draft& draft, const Deriver& deriver, std::size_t r,
 /// of all; shortest first.
 inline std::vector<Guess> variations(const Draft& draft) {
   constexpr std::size_t most_fillers = 200;
-  const Deriver deriver(draft);
+  const Sentences sentences(draft);
   std::vector<Word> fillers;
   for (const Symbol letter : letters_of(draft)) {
     fillers.push_back({letter});
   }
-  for (std::size_t r = 0; r < draft.rules.size(); ++r) {
-    if (deriver.useful(r)) {
-      fillers.push_back(deriver.shortest(draft.rules[r].body));
+  for (std::size_t r = 0; r < draft.rules().size(); ++r) {
+    if (sentences.is_useful(r)) {
+      fillers.push_back(sentences.shortest(form_of(draft.rules()[r])));
     }
   }
   sort_by_length(fillers);
   fillers.resize(std::min(fillers.size(), most_fillers));
   std::vector<Guess> found;
-  for (std::size_t r = 0; r < draft.rules.size(); ++r) {
-    if (deriver.useful(r)) {
-      vary_rule(draft, deriver, r, fillers, found);
+  for (std::size_t r = 0; r < draft.rules().size(); ++r) {
+    if (sentences.is_useful(r)) {
+      vary_rule(draft, sentences, r, fillers, found);
     }
   }
   for (Word& word : short_words(letters_of(draft))) {

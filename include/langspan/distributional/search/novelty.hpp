@@ -1,22 +1,19 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
-#include <cstdint>
-#include <unordered_set>
 #include <vector>
 
+#include <langspan/distributional/detail/regularities.hpp>
 #include <langspan/distributional/detail/teacher.hpp>
 #include <langspan/distributional/search/draft.hpp>
 
 namespace langspan::detail::search {
 
-/// Measures how unlike the known members a string is. It knows which pairs and triples of blocks
-/// they show, and the linear laws that their counts of blocks obey, such as two counts being equal
-/// or one being even.
+/// Measures how unlike the known members a string is, by the bigrams and trigrams of blocks that
+/// they show and the laws that their counts of blocks obey.
 class Novelty {
  public:
-  /// Nothing new, a new triple, one new pair, more new pairs; then the same with a broken law.
+  /// Nothing new, a new trigram, one new bigram, more new bigrams; then the same with a broken law.
   static constexpr std::size_t levels = 8;
 
   /// It follows both as they change.
@@ -24,33 +21,35 @@ class Novelty {
 
   [[nodiscard]] std::size_t level(WordView word) {
     catch_up();
-    std::size_t pairs = 0;
-    bool triples = false;
-    for (std::size_t end = 1; end <= word.size() + 1 && pairs < 2; ++end) {
-      pairs += runs_.contains(run_before(word, end, 2)) ? 0 : 1;
-      triples = triples || !runs_.contains(run_before(word, end, 3));
+    Word blocks = in_blocks(word);
+    std::size_t bigrams = 0;
+    bool trigrams = false;
+    for (std::size_t place = 0; place <= blocks.size() && bigrams < 2; ++place) {
+      bigrams += ngrams_.contains(NGrams::ending_at(blocks, place, 2)) ? 0 : 1;
+      trigrams = trigrams || !ngrams_.contains(NGrams::ending_at(blocks, place, 3));
     }
-    const bool lawful =
-        std::ranges::all_of(laws_, [&](const Law& law) { return value(law, word) == 0; });
-    return pairs + (triples ? 1 : 0) + (lawful ? 0 : levels / 2);
+    blocks.push_back(constant);
+    return bigrams + (trigrams ? 1 : 0) + (laws_.hold(blocks) ? 0 : levels / 2);
   }
 
-  /// A few of the sentences, which between them show the most that no known member does: new pairs
-  /// first, then new triples, each in the shortest sentence. A grammar's errors hide there.
+  /// A few of the sentences, which between them show the most that no known member does: new
+  /// bigrams first, then new trigrams, each in the shortest sentence. A grammar's errors hide
+  /// there.
   [[nodiscard]] std::vector<Word> most_novel(std::vector<Word> sentences, std::size_t count) {
     catch_up();
     sort_by_length(sentences);
     std::vector<Word> chosen;
-    std::unordered_set<std::uint64_t> shown;
+    NGrams shown;
     for (std::size_t size = 2; size <= 3; ++size) {
-      for (const Word& sentence : sentences) {
+      for (std::size_t i = 0; i < sentences.size() && chosen.size() < count; ++i) {
+        const Word blocks = in_blocks(sentences[i]);
         bool novel = false;
-        for (std::size_t end = 1; end <= sentence.size() + 1 && chosen.size() < count; ++end) {
-          const std::uint64_t run = run_before(sentence, end, size);
-          novel = (!runs_.contains(run) && shown.insert(run).second) || novel;
+        for (std::size_t place = 0; place <= blocks.size(); ++place) {
+          const NGrams::Gram gram = NGrams::ending_at(blocks, place, size);
+          novel = (!ngrams_.contains(gram) && shown.insert(gram)) || novel;
         }
         if (novel) {
-          chosen.push_back(sentence);
+          chosen.push_back(sentences[i]);
         }
       }
     }
@@ -58,88 +57,53 @@ class Novelty {
   }
 
  private:
-  /// A weight for each block, then a constant; members sum to 0 modulo 2^64.
-  using Law = std::vector<std::uint64_t>;
+  /// Counted once in every string, so that a law may have a constant term.
+  static constexpr Symbol constant = 0;
+
+  [[nodiscard]] Word in_blocks(WordView word) const {
+    Word blocks;
+    blocks.reserve(word.size() + 1);
+    for (const Symbol terminal : word) {
+      blocks.push_back(numbers_[terminal]);
+    }
+    return blocks;
+  }
 
   void catch_up() {
-    if (blocks_seen_ != draft_->block_of || leader_.empty()) {
+    if (blocks_seen_ != draft_->block_of()) {
       restart();
     }
     for (; read_ < teacher_->size(); ++read_) {
       if (teacher_->answer(read_)) {
-        observe(teacher_->word(read_));
+        Word blocks = in_blocks(teacher_->word(read_));
+        ngrams_.observe(blocks);
+        blocks.push_back(constant);
+        laws_.observe(blocks);
       }
     }
   }
 
   void restart() {
-    constexpr std::size_t most_laws = 256;
-    leader_ = blocks_seen_ = draft_->block_of;
-    laws_.clear();
-    for (Symbol terminal = 0; terminal < leader_.size(); ++terminal) {
-      leader_[terminal] = draft_->leader(terminal);
-      if (leader_[terminal] == terminal && laws_.size() < most_laws) {
-        laws_.emplace_back(leader_.size() + 1).at(terminal) = 1;
-      }
+    constexpr Symbol most_counted = 257;
+    blocks_seen_ = draft_->block_of();
+    numbers_.resize(blocks_seen_.size());
+    Symbol count = constant + 1;
+    for (Symbol terminal = 0; terminal < numbers_.size(); ++terminal) {
+      const Symbol first = draft_->representative(terminal);
+      numbers_[terminal] = first == terminal ? count++ : numbers_[first];
     }
-    laws_.emplace_back(leader_.size() + 1).back() = 1;
-    runs_.clear();
+    laws_ = {count, std::min(count, most_counted), CountingLaws::Parities::kept};
+    ngrams_ = {};
     read_ = 0;
-  }
-
-  [[nodiscard]] std::uint64_t value(const Law& law, WordView word) const {
-    std::uint64_t sum = law.back();
-    for (const Symbol terminal : word) {
-      sum += law[leader_[terminal]];
-    }
-    return sum;
-  }
-
-  /// A hash of the `size` blocks before a position, with marks beyond the ends.
-  [[nodiscard]] std::uint64_t run_before(WordView word, std::size_t end, std::size_t size) const {
-    std::uint64_t hash = 0;
-    for (std::size_t back = 1; back <= size; ++back) {
-      const bool inside = back <= end && end - back < word.size();
-      hash = mix(hash + 1 + (inside ? leader_[word[end - back]] : no_symbol));
-    }
-    return hash;
-  }
-
-  /// Keeps the combinations of laws that the member obeys: one step of elimination modulo 2^64.
-  void observe(WordView member) {
-    for (std::size_t end = 1; end <= member.size() + 1; ++end) {
-      runs_.insert({run_before(member, end, 2), run_before(member, end, 3)});
-    }
-    const auto twos = [&](const Law& law) { return std::countr_zero(value(law, member)); };
-    const auto found = std::ranges::min_element(laws_, {}, twos);
-    if (found == laws_.end() || twos(*found) == 64) {
-      return;
-    }
-    const auto shift = static_cast<unsigned>(twos(*found));
-    Law pivot = std::move(*found);
-    laws_.erase(found);
-    const std::uint64_t odd = value(pivot, member) >> shift;
-    for (Law& law : laws_) {
-      const std::uint64_t factor = value(law, member) >> shift;
-      for (std::size_t i = 0; i < law.size(); ++i) {
-        law[i] = odd * law[i] - factor * pivot[i];
-      }
-    }
-    if (shift > 0) {
-      for (std::uint64_t& weight : pivot) {
-        weight <<= 64 - shift;
-      }
-      laws_.push_back(std::move(pivot));
-    }
   }
 
   const Teacher* teacher_;
   const Draft* draft_;
   Word blocks_seen_;
-  /// For each terminal, the first of its block.
-  Word leader_;
-  std::vector<Law> laws_;
-  std::unordered_set<std::uint64_t> runs_;
+  /// For each terminal, a number from 1 up that it shares with the others of its block.
+  Word numbers_;
+  CountingLaws laws_{1, 1, CountingLaws::Parities::kept};
+  NGrams ngrams_;
   std::size_t read_ = 0;
 };
 

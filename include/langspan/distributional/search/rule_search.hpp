@@ -42,7 +42,7 @@ class RuleSearch final : public Hypothesis {
     add_terminals(draft_, *teacher_, examples);
   }
 
-  bool derives(WordView word) override { return search::derives(draft_, word); }
+  bool derives(WordView word) override { return draft_.derives(word); }
 
   /// The member is first cut down until it shows just one thing that the draft lacks.
   void cover(Word member) override {
@@ -99,8 +99,8 @@ class RuleSearch final : public Hypothesis {
   /// A large test takes half its strings from the finished grammar, as `generate` would draw them.
   std::vector<Word> samples(std::size_t count, Random& random) override {
     std::vector<Word> found;
-    if (count >= 16 && Deriver(draft_).productive(top)) {
-      const Rules grammar = without_needless_rules(reduce(as_rules()), *this, *teacher_);
+    if (count >= 16 && Sentences(draft_).is_productive(start)) {
+      const Rules grammar = without_needless_rules(reduce(rules()), *this, *teacher_);
       const Sampler sampler(grammar);
       while (found.size() < count / 2) {
         found.push_back(sampler(random, sampler.shortest_length() + 100));
@@ -125,41 +125,24 @@ class RuleSearch final : public Hypothesis {
     }
   }
 
-  Rules rules() override { return as_rules(); }
+  Rules rules() override {
+    Rules grammar = draft_.grammar();
+    grammar.alphabet = *alphabet_;
+    return grammar;
+  }
 
   [[nodiscard]] Recognizer recognizer(Rules rules) const override {
     return string_recognizer(std::move(rules));
   }
 
  private:
-  [[nodiscard]] Rules as_rules() const {
-    Rules grammar{.alphabet = *alphabet_};
-    for (const Word& block : draft_.blocks) {
-      const Nonterminal head = grammar.add_nonterminal();
-      for (const Symbol terminal : block) {
-        grammar.rules.push_back(langspan::Rule{.head = head}.add_terminal(terminal));
-      }
-    }
-    for (const auto& [head, body] : draft_.rules) {
-      auto& rule = grammar.rules.emplace_back(langspan::Rule{.head = head - top});
-      for (const Symbol symbol : body) {
-        if (is_nonterminal(symbol)) {
-          rule.add_child(symbol - top);
-        } else {
-          rule.add_terminal(symbol);
-        }
-      }
-    }
-    return grammar;
-  }
-
   /// Sentences of growing size, which use the rules in turn.
   std::vector<Word> draw(std::size_t count, std::size_t most_choices, Random& random) const {
-    const Deriver deriver(draft_);
+    const Sentences sentences(draft_);
     std::vector<Word> forms;
-    for (std::size_t r = 0; r < draft_.rules.size(); ++r) {
-      if (deriver.useful(r)) {
-        forms.push_back(deriver.enclose(draft_.rules[r].head, draft_.rules[r].body));
+    for (std::size_t r = 0; r < draft_.rules().size(); ++r) {
+      if (sentences.is_useful(r)) {
+        forms.push_back(sentences.enclose(draft_.rules()[r].head, form_of(draft_.rules()[r])));
       }
     }
     random.shuffle(forms);
@@ -169,7 +152,7 @@ class RuleSearch final : public Hypothesis {
       while (random.below(32) == 0) {
         choices *= 2;  // so that no size is out of reach
       }
-      found.push_back(deriver.expand(forms[i % forms.size()], choices, random));
+      found.push_back(sentences.draw(forms[i % forms.size()], choices, random));
     }
     return found;
   }

@@ -34,15 +34,19 @@ class Sampler {
     });
     choices_.resize(grammar.nonterminals.size());
     growing_.resize(grammar.nonterminals.size());
+    preterminal_.assign(grammar.nonterminals.size(), 1);
     for (const std::uint32_t index : sorted) {
       const Rule& rule = grammar.rules[index];
       if (shortest_.rule_length[index] == Shortest::never) {
         break;
       }
-      offer(choices_[rule.head], index);
+      add_choice(choices_[rule.head], index);
+      if (!rule.children.empty() || rule.body.size() != 1) {
+        preterminal_[rule.head] = 0;
+      }
       if (std::ranges::any_of(rule.children,
                               [&](Nonterminal child) { return unbounded_[child] > 0; })) {
-        offer(growing_[rule.head], index);
+        add_choice(growing_[rule.head], index);
       }
     }
   }
@@ -62,45 +66,29 @@ class Sampler {
   /// length that is drawn first.
   [[nodiscard]] std::vector<Node> derive(Random& random, std::size_t longest) const {
     const std::uint64_t spare = spare_within(longest);
-    return expand(random, grammar_->weighted ? spare : random.between(0, spare), false, {});
+    return expand(random, {&grammar_->start, 1},
+                  budget_of(grammar_->weighted ? spare : random.between(0, spare), Growth::free));
   }
 
   /// A derivation that takes the steps, and is kept from ending until it has about `length`
   /// symbols. It is longer only if the steps make it so.
   [[nodiscard]] std::vector<Node> grow(Random& random, std::size_t length,
                                        std::span<const Step> steps = {}) const {
-    return expand(random, spare_within(length), true, steps);
+    return expand(random, {&grammar_->start, 1}, budget_of(spare_within(length), Growth::to_length),
+                  steps);
+  }
+
+  /// A string that a rule's body derives by about that many random choices, and then by the
+  /// shortest rules. Choices among single terminals are not counted. The rule need not be one of
+  /// the grammar's, but each of its children must derive something.
+  [[nodiscard]] Word complete(const Rule& rule, std::size_t choices, Random& random) const {
+    const Budget budget{derivation_limit.most, choices, Growth::to_choices};
+    return yield(rule, 0, expand(random, rule.children, budget));
   }
 
   /// The string that a derivation spells.
   [[nodiscard]] Word yield(const std::vector<Node>& nodes) const {
-    struct Cursor {
-      const Item* next;
-      const Item* end;
-      std::uint32_t first_child;
-    };
-    std::vector<Cursor> stack;
-    const auto enter = [&](const Node& node, std::size_t component) {
-      const auto& body = grammar_->rules[node.rule].body;
-      const Item* next = body.data();
-      while (component > 0) {
-        component -= (next++)->is_gap() ? 1 : 0;
-      }
-      stack.push_back({next, body.data() + body.size(), node.first_child});
-    };
-    Word word;
-    word.reserve(nodes.size());
-    for (enter(nodes[0], 0); !stack.empty();) {
-      Cursor& top = stack.back();
-      if (top.next == top.end || top.next->is_gap()) {
-        stack.pop_back();
-      } else if (const Item item = *top.next++; item.is_terminal()) {
-        word.push_back(item.symbol());
-      } else {
-        enter(nodes[top.first_child + item.child()], item.component());
-      }
-    }
-    return word;
+    return yield(grammar_->rules[nodes[0].rule], nodes[0].first_child, nodes);
   }
 
  private:
@@ -114,7 +102,31 @@ class Sampler {
   /// Shortest first.
   using Choices = std::vector<Choice>;
 
-  void offer(Choices& choices, std::uint32_t index) const {
+  /// What keeps a derivation from ending early.
+  enum class Growth : std::uint8_t { free, to_length, to_choices };
+
+  /// What a derivation may still spend: symbols beyond the shortest, and random choices.
+  struct Budget {
+    std::uint64_t spare;
+    std::uint64_t choices;
+    Growth growth;
+
+    /// Whether the open nonterminals that can go on for ever are too few to spend it.
+    [[nodiscard]] bool calls_for_more(std::uint64_t open_unbounded) const {
+      constexpr std::uint64_t symbols_each = 12;
+      constexpr std::uint64_t few_choices = 4;
+      return growth == Growth::to_length
+                 ? symbols_each * open_unbounded < spare
+                 : growth == Growth::to_choices && open_unbounded == 0 && choices > few_choices;
+    }
+  };
+
+  /// Rules that add no length could go on for ever, so the choices are limited too.
+  [[nodiscard]] Budget budget_of(std::uint64_t spare, Growth growth) const {
+    return {spare, 100 + 20 * (shortest_length() + spare), growth};
+  }
+
+  void add_choice(Choices& choices, std::uint32_t index) const {
     const Rule& rule = grammar_->rules[index];
     const double weight = grammar_->weighted ? rule.probability : 1;
     choices.push_back({index, shortest_.rule_length[index] - shortest_.length[rule.head],
@@ -176,15 +188,21 @@ class Sampler {
     return *std::ranges::upper_bound(choices.begin(), std::prev(end), drawn, {}, &Choice::total);
   }
 
-  std::vector<Node> expand(Random& random, std::uint64_t spare, bool keep_going,
-                           std::span<const Step> steps) const {
-    // So many symbols may be left to each open nonterminal before more of those are called for.
-    constexpr std::uint64_t share = 12;
-    // Rules that add no length could go on for ever, so the choices are counted too.
-    std::uint64_t free_choices = 100 + 20 * (shortest_length() + spare);
-    std::vector<Node> nodes(1);
-    std::vector<std::pair<std::uint32_t, Nonterminal>> open{{0, grammar_->start}};
-    std::uint64_t open_unbounded = unbounded_[grammar_->start];
+  /// The first nodes are those of the roots.
+  std::vector<Node> expand(Random& random, std::span<const Nonterminal> roots, Budget budget,
+                           std::span<const Step> steps = {}) const {
+    std::vector<Node> nodes;
+    std::vector<std::pair<std::uint32_t, Nonterminal>> open;
+    std::uint64_t open_unbounded = 0;
+    const auto add_nodes = [&](std::span<const Nonterminal> heads) {
+      for (const Nonterminal head : heads) {
+        open.emplace_back(nodes.size(), head);
+        open_unbounded += unbounded_[head];
+        nodes.emplace_back();
+      }
+      derivation_limit.require(nodes.size());
+    };
+    add_nodes(roots);
     for (std::size_t taken = 0, next = 0; !open.empty(); ++taken) {
       std::swap(open[taken < steps.size() ? next : random.below(open.size())], open.back());
       const auto [node, head] = open.back();
@@ -194,29 +212,61 @@ class Sampler {
       if (taken < steps.size()) {
         rule = steps[taken].rule;
         next = open.size() + steps[taken].child;
-        spare -= std::min(spare, shortest_.rule_length[rule] - shortest_.length[head]);
-      } else if (free_choices > 0) {
-        --free_choices;
-        const bool must_grow = keep_going && share * open_unbounded < spare &&
-                               !growing_[head].empty() && growing_[head].front().extra <= spare;
-        const Choice& choice = choose(must_grow ? growing_[head] : choices_[head], spare, random);
+        budget.spare -=
+            std::min(budget.spare, shortest_.rule_length[rule] - shortest_.length[head]);
+      } else if (budget.choices > 0 || preterminal_[head] != 0) {
+        const bool must_grow = budget.calls_for_more(open_unbounded) && !growing_[head].empty() &&
+                               growing_[head].front().extra <= budget.spare;
+        const Choice& choice =
+            choose(must_grow ? growing_[head] : choices_[head], budget.spare, random);
         rule = choice.rule;
-        spare -= choice.extra;
+        budget.spare -= choice.extra;
+        budget.choices -= preterminal_[head] != 0 ? 0 : 1;
       }
       nodes[node] = {rule, static_cast<std::uint32_t>(nodes.size())};
-      for (const Nonterminal child : grammar_->rules[rule].children) {
-        open.emplace_back(nodes.size(), child);
-        open_unbounded += unbounded_[child];
-        nodes.emplace_back();
-      }
-      derivation_limit.require(nodes.size());
+      add_nodes(grammar_->rules[rule].children);
     }
     return nodes;
+  }
+
+  /// The string of a rule whose children are the nodes from `first_child` on.
+  [[nodiscard]] Word yield(const Rule& root, std::uint32_t first_child,
+                           const std::vector<Node>& nodes) const {
+    struct Cursor {
+      const Item* next;
+      const Item* end;
+      std::uint32_t first_child;
+    };
+    std::vector<Cursor> stack;
+    const auto enter = [&](const Rule& rule, std::uint32_t first, std::size_t component) {
+      const auto& body = rule.body;
+      const Item* next = body.data();
+      while (component > 0) {
+        component -= (next++)->is_gap() ? 1 : 0;
+      }
+      stack.push_back({next, body.data() + body.size(), first});
+    };
+    Word word;
+    word.reserve(nodes.size());
+    for (enter(root, first_child, 0); !stack.empty();) {
+      Cursor& top = stack.back();
+      if (top.next == top.end || top.next->is_gap()) {
+        stack.pop_back();
+      } else if (const Item item = *top.next++; item.is_terminal()) {
+        word.push_back(item.symbol());
+      } else {
+        const Node& child = nodes[top.first_child + item.child()];
+        enter(grammar_->rules[child.rule], child.first_child, item.component());
+      }
+    }
+    return word;
   }
 
   const Rules* grammar_;
   Shortest shortest_;
   std::vector<std::uint8_t> unbounded_;
+  /// 1 for the nonterminals whose rules are all single terminals.
+  std::vector<std::uint8_t> preterminal_;
   /// Each nonterminal's rules, and those among them that have an unbounded child.
   std::vector<Choices> choices_;
   std::vector<Choices> growing_;

@@ -108,7 +108,7 @@ class Blame {
   /// the slot of `_ . c` does.
   bool is_accidental(Edge edge) {
     table_->set(edge, Fit::refuted);
-    const bool derived = work_->parser.derives(table_->test_of(edge));
+    const bool derived = work_->derives(table_->test_of(edge));
     table_->set(edge, Fit::allowed);
     return derived;
   }

@@ -169,7 +169,7 @@ class Carver {
     std::erase_if(
         found, [&](PatternId other) { return other == id || !is_keyword(table.instance(other)); });
     std::ranges::stable_sort(found, {}, [&](PatternId other) {
-      return (table.pattern(other).column ^ table.pattern(id).column).count();
+      return (table.column(other) ^ table.column(id)).count();
     });
     found.resize(std::min<std::size_t>(found.size(), 3));
     return found;
@@ -178,14 +178,14 @@ class Carver {
   /// The two widest of the patterns that go in nearly all the slots that this one does.
   [[nodiscard]] std::vector<PatternId> companions(PatternId id) const {
     const PatternTable& table = work_->table;
-    const Bits& column = table.pattern(id).column;
+    const Bits& column = table.column(id);
     std::vector<PatternId> found = members_of(table.row(table.pattern(id).home_slot));
     std::erase_if(found, [&](PatternId other) {
       return other == id || other == empty_pattern ||
-             5 * (column - table.pattern(other).column).count() > column.count();
+             5 * (column - table.column(other)).count() > column.count();
     });
     std::ranges::stable_sort(found, std::greater<>(),
-                             [&](PatternId other) { return table.pattern(other).column.count(); });
+                             [&](PatternId other) { return table.column(other).count(); });
     found.resize(std::min<std::size_t>(found.size(), 2));
     return found;
   }

@@ -67,9 +67,7 @@ inline void test_cells(Workspace& work, const std::vector<Edge>& cells,
 }
 
 inline void fill_row(Workspace& work, SlotId slot) {
-  const auto column = [&](Edge edge) -> const Bits& {
-    return work.table.pattern(edge.pattern).column;
-  };
+  const auto column = [&](Edge edge) -> const Bits& { return work.table.column(edge.pattern); };
   std::vector<Edge> cells;
   for (PatternId id = root_pattern + 1; id < work.table.pattern_count(); ++id) {
     cells.push_back({slot, id});

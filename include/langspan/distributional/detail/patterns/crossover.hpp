@@ -48,10 +48,9 @@ class Crossover {
     const std::size_t end = begin + whole_span(WordView(host).subspan(begin)).size();
 
     Word child = Context::of(host, begin, end).around(span);
-    const auto token = [&](std::size_t at) { return Neighbours::at(child, at); };
     const auto is_natural = [&](std::size_t seam) {
-      return natural_.seen(token(seam - 2), token(seam - 1), token(seam)) &&
-             natural_.seen(token(seam - 1), token(seam), token(seam + 1));
+      return natural_.contains(NGrams::ending_at(child, seam, 3)) &&
+             natural_.contains(NGrams::ending_at(child, seam + 1, 3));
     };
     return is_natural(begin) && is_natural(begin + span.size()) ? std::optional(std::move(child))
                                                                 : std::nullopt;
@@ -80,7 +79,7 @@ class Crossover {
   Workspace* work_;
   const std::vector<Word>* examples_;
   const std::vector<Word>* hosts_;
-  Neighbours natural_;
+  NGrams natural_;
   std::vector<Place> sources_;
   /// Where each token stands in the hosts.
   std::vector<std::vector<Place>> places_;

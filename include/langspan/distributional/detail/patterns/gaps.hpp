@@ -42,9 +42,9 @@ class Spans {
     for (std::size_t at = 0; at < width_; ++at) {
       patterns_[at * width_ + at].set(empty_pattern);
     }
-    for (const auto [begin, end, id] : work.parser.phrases(word)) {
+    work.for_each_phrase(word, [&](PatternId id, std::size_t begin, std::size_t end) {
       patterns_[begin * width_ + end].set(id);
-    }
+    });
   }
 
   [[nodiscard]] const Bits& operator()(std::size_t begin, std::size_t end) const {
@@ -82,8 +82,9 @@ class GapFinder {
   }
 
   [[nodiscard]] bool derives(const Part& part, std::size_t begin, std::size_t end) const {
-    return part.is_slot() ? work_->table.row(part.slot).intersects((*spans_)(begin, end))
-                          : end == begin + 1 && work_->parser.matches(part.tokens[0], word_[begin]);
+    return part.is_slot()
+               ? work_->table.row(part.slot).intersects((*spans_)(begin, end))
+               : end == begin + 1 && work_->table.matrix().matches(part.tokens[0], word_[begin]);
   }
 
   void match(PatternId id, std::size_t begin, std::size_t end) {

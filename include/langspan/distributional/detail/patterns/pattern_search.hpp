@@ -31,12 +31,12 @@ class PatternSearch {
     }
     for (const Word& example : examples_) {
       work_.laws.observe(example);
-      work_.neighbours.observe(example);
+      work_.ngrams.observe(example);
     }
   }
 
   [[nodiscard]] const PatternTable& table() const { return work_.table; }
-  [[nodiscard]] bool derives(WordView word) { return work_.parser.derives(word); }
+  [[nodiscard]] bool derives(WordView word) { return work_.derives(word); }
 
   /// Returns false if errors kept turning up. Under a tight budget each step leaves a share for the
   /// later ones, since an untested table generates little that is right.
@@ -91,11 +91,12 @@ class PatternSearch {
 
   /// Returns whether the word is derived.
   bool note_uses(const Word& word) {
-    if (!derives(word)) {
+    const auto cells = work_.derivation(word);
+    if (!cells) {
       return false;
     }
-    for (const Edge edge : work_.parser.derivation()) {
-      ++work_.table.cell(edge).uses;
+    for (const auto [slot, id] : *cells) {
+      ++work_.table.cell({slot, id}).uses;
     }
     return true;
   }

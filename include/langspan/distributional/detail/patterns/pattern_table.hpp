@@ -5,31 +5,23 @@
 // Each slot has a known context and each pattern a known instance, so one query tests one cell.
 
 #include <algorithm>
-#include <boost/dynamic_bitset.hpp>
 #include <cstdint>
-#include <optional>
 #include <utility>
 #include <vector>
 
-#include <langspan/core/alphabet.hpp>
+#include <langspan/grammar/parsing/detail/rule_matrix.hpp>
 
 namespace langspan::detail::patterns {
 
 using SlotId = std::uint32_t;
 using PatternId = std::uint32_t;
-using Bits = boost::dynamic_bitset<std::uint64_t>;
+using Bits = RuleMatrix::Bits;
 
 inline constexpr std::uint32_t none = UINT32_MAX;
 inline constexpr PatternId empty_pattern = 0;
 /// Its one slot is the whole string. It fills no slot itself.
 inline constexpr PatternId root_pattern = 1;
 inline constexpr SlotId root_slot = 0;
-
-inline void append(Word& word, WordView more) { word.insert(word.end(), more.begin(), more.end()); }
-
-inline Word slice(WordView word, std::size_t begin, std::size_t end) {
-  return {word.data() + begin, word.data() + end};
-}
 
 inline std::vector<std::uint32_t> members_of(const Bits& bits) {
   std::vector<std::uint32_t> found;
@@ -77,8 +69,6 @@ struct Pattern {
   /// Where it was found: a context in which it is a member.
   Context home{};
   SlotId home_slot = root_slot;
-  /// The slots that it may fill.
-  Bits column{};
   /// It only puts phrases side by side, each of which must be able to stand at its home alone.
   bool is_list = false;
 };
@@ -103,8 +93,6 @@ struct Cell {
 
 struct Slot {
   PatternId owner = root_pattern;
-  /// The patterns that may fill it.
-  Bits row{};
   std::vector<Cell> cells{};
 };
 
@@ -120,7 +108,9 @@ struct Edge {
 /// derivation goes round in a circle.
 class PatternTable {
  public:
-  PatternTable() {
+  /// `readings` gives for each token another that it may be read as, or `no_symbol`.
+  explicit PatternTable(Word readings) {
+    matrix_.set_classes(std::move(readings));
     add_pattern({});
     add_pattern({.body = {{.slot = 0}}});
   }
@@ -133,31 +123,31 @@ class PatternTable {
   }
   [[nodiscard]] const Pattern& pattern(PatternId id) const { return patterns_[id]; }
   [[nodiscard]] const Slot& slot(SlotId id) const { return slots_[id]; }
-  [[nodiscard]] const Bits& row(SlotId id) const { return slots_[id].row; }
+  /// The patterns that may fill a slot, and the slots that a pattern may fill.
+  [[nodiscard]] const Bits& row(SlotId id) const { return matrix_.bodies_of(id); }
+  [[nodiscard]] const Bits& column(PatternId id) const { return matrix_.heads_of(id); }
   [[nodiscard]] const Cell& cell(Edge edge) const { return slots_[edge.slot].cells[edge.pattern]; }
   [[nodiscard]] Cell& cell(Edge edge) { return slots_[edge.slot].cells[edge.pattern]; }
-  /// Changes whenever a pattern does.
-  [[nodiscard]] std::size_t version() const { return patterns_.size() + slots_.size(); }
+  /// Its nonterminals are the slots, and its bodies the patterns.
+  [[nodiscard]] const RuleMatrix& matrix() const { return matrix_; }
 
   void set(Edge edge, Fit fit) {
-    const bool parsed = fit == Fit::allowed || fit == Fit::conditional;
     cell(edge).fit = fit;
-    slots_[edge.slot].row[edge.pattern] = parsed;
-    patterns_[edge.pattern].column[edge.slot] = parsed;
+    matrix_.set(edge.slot, edge.pattern, fit == Fit::allowed || fit == Fit::conditional);
   }
 
   /// Each part that is a slot gets a new one.
   PatternId add_pattern(Pattern fresh) {
     const PatternId id = pattern_count();
-    fresh.column.resize(slots_.size());
+    matrix_.add_body();
     patterns_.push_back(std::move(fresh));
     for (Slot& other : slots_) {
-      other.row.push_back(false);
       other.cells.emplace_back();
     }
     for (Part& part : patterns_.back().body) {
       part.slot = part.is_slot() ? add_slot(id) : none;
     }
+    update_matrix(id);
     return id;
   }
 
@@ -167,7 +157,9 @@ class PatternTable {
     if (!of_token) {
       body.insert(body.begin() + static_cast<std::ptrdiff_t>(at), Part{});
     }
-    return body[at].slot = add_slot(owner);
+    body[at].slot = add_slot(owner);
+    update_matrix(owner);
+    return body[at].slot;
   }
 
   /// Makes some parts a pattern of their own, which keeps their slots and fills a new one.
@@ -181,12 +173,14 @@ class PatternTable {
     patterns_[id].body.assign(first, last);
     *first = whole;
     body.erase(first + 1, last);
+    update_matrix(owner);
+    update_matrix(id);
     for (const Part& part : patterns_[id].body) {
       if (part.is_slot()) {
         slots_[part.slot].owner = id;
       }
     }
-    for (const SlotId user : members_of(patterns_[owner].column)) {
+    for (const SlotId user : members_of(column(owner))) {
       cell({whole.slot, id}).uses += cell({user, owner}).uses;
     }
     return {whole.slot, id};
@@ -275,13 +269,20 @@ class PatternTable {
 
  private:
   SlotId add_slot(PatternId owner) {
-    slots_.push_back({owner, Bits(patterns_.size()), std::vector<Cell>(patterns_.size())});
-    for (Pattern& other : patterns_) {
-      other.column.push_back(false);
-    }
+    slots_.push_back({owner, std::vector<Cell>(patterns_.size())});
+    matrix_.add_nonterminal();
     return slot_count() - 1;
   }
 
+  void update_matrix(PatternId id) {
+    Word form;
+    for (const Part& part : patterns_[id].body) {
+      form.push_back(part.is_slot() ? symbol_of(part.slot) : part.tokens[0]);
+    }
+    matrix_.set_form(id, form);
+  }
+
+  RuleMatrix matrix_;
   std::vector<Pattern> patterns_;
   std::vector<Slot> slots_;
 };

@@ -157,7 +157,7 @@ class Planner {
     constexpr std::size_t most_copies = 8;
     const Pattern& pattern = table_->pattern(edge.pattern);
     if (pattern.body.size() == 1 &&
-        std::ranges::any_of(members_of(pattern.column),
+        std::ranges::any_of(members_of(table_->column(edge.pattern)),
                             [&](SlotId other) { return table_->are_alike(edge.slot, other); })) {
       return true;
     }

@@ -31,7 +31,7 @@ class Reducer {
   std::optional<Word> shorten(const Word& member, std::size_t begin, std::size_t end) {
     constexpr std::size_t most_tries = 400;
     work_->observe_members();
-    work_->parser.derives(member);
+    work_->derives(member);
     failure_ = work_->parser.reach();
     member_ = member;
     weights_ = work_->laws.running_weights(member);
@@ -107,7 +107,7 @@ class Reducer {
   bool is_worth_asking(const Word& shorter, std::size_t kind) {
     Teacher& teacher = *work_->teacher;
     return (teacher.knows(shorter) ? teacher.accepts(shorter) : is_promising(kind)) &&
-           !work_->parser.derives(shorter);
+           !work_->derives(shorter);
   }
 
   /// A cut's kind is made of its move and of what speaks for it: it keeps the counting laws, and
@@ -118,15 +118,16 @@ class Reducer {
         (!is_short && move != unwraps && begin <= failure_ && failure_ < end)) {
       return;
     }
-    const auto token = [&](std::size_t place) { return Neighbours::at(member_, place); };
+    const auto token = [&](std::size_t place) { return NGrams::at(member_, place); };
     const Symbol first = filler.empty() ? token(end) : filler.front();
     const Symbol last = filler.empty() ? token(begin - 1) : filler.back();
-    const Neighbours& known = work_->neighbours;
+    const NGrams& known = work_->ngrams;
     std::size_t seams = 0;
-    if (known.seen(token(begin - 1), first) && known.seen(last, token(end))) {
+    if (known.contains(NGrams::bigram(token(begin - 1), first)) &&
+        known.contains(NGrams::bigram(last, token(end)))) {
       seams = 1;
-      seams += known.seen(token(begin - 2), token(begin - 1), first) ? 1 : 0;
-      seams += known.seen(last, token(end), token(end + 1)) ? 1 : 0;
+      seams += known.contains({token(begin - 2), token(begin - 1), first}) ? 1 : 0;
+      seams += known.contains({last, token(end), token(end + 1)}) ? 1 : 0;
     }
     const bool lawful = weights_[begin] == weights_[end];
     const std::size_t kind = seams + (lawful ? 4 : 0) + (is_short ? 8 : 0) + 16 * std::size_t{move};
@@ -144,7 +145,7 @@ class Reducer {
     std::size_t best_slots = 0;
     for (const PatternId other : members_of(table.row(table.pattern(id).home_slot))) {
       Word instance = table.instance(other);
-      const std::size_t slots = (table.pattern(other).column & table.pattern(id).column).count();
+      const std::size_t slots = (table.column(other) & table.column(id)).count();
       if (!instance.empty() &&
           std::pair(instance.size(), best_slots) < std::pair(best.size(), slots)) {
         best = std::move(instance);
@@ -156,13 +157,13 @@ class Reducer {
 
   void simplify_phrases() {
     std::vector<Word> simplest(work_->table.pattern_count());
-    for (const auto [begin, end, id] : work_->parser.phrases(member_)) {
+    work_->for_each_phrase(member_, [&](PatternId id, std::size_t begin, std::size_t end) {
       if (simplest[id].empty()) {
         simplest[id] = simplest_like(id);
       }
       propose(begin, end, simplest[id], replaces_phrase);
       propose(begin, end, {}, deletes_phrase);
-    }
+    });
   }
 
   void delete_spans(std::size_t from, std::size_t to) {

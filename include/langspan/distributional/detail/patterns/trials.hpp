@@ -176,7 +176,7 @@ class TrialMaker {
  private:
   Edge place_for(PatternId id) {
     choices_.clear();
-    for (const SlotId slot : members_of(table_->pattern(id).column)) {
+    for (const SlotId slot : members_of(table_->column(id))) {
       choices_.push_back({slot, id});
     }
     return choose();

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <algorithm>
+#include <concepts>
+#include <optional>
 #include <vector>
 
-#include <langspan/distributional/detail/patterns/regularities.hpp>
-#include <langspan/distributional/detail/patterns/table_parser.hpp>
+#include <langspan/distributional/detail/patterns/pattern_table.hpp>
+#include <langspan/distributional/detail/regularities.hpp>
 #include <langspan/distributional/detail/teacher.hpp>
+#include <langspan/grammar/parsing/detail/earley_parser.hpp>
 
 namespace langspan::detail::patterns {
 
@@ -25,8 +29,8 @@ struct Workspace {
   Workspace(Teacher& its_teacher, std::vector<TokenHint> its_hints)
       : teacher(&its_teacher),
         hints(std::move(its_hints)),
-        parser(table, readings(hints)),
-        laws(hints.size()),
+        table(readings(hints)),
+        laws(hints.size(), hints.size(), CountingLaws::Parities::ignored),
         random(its_teacher.options().seed) {}
   Workspace(const Workspace&) = delete;
   Workspace& operator=(const Workspace&) = delete;
@@ -34,17 +38,35 @@ struct Workspace {
   Teacher* teacher;
   std::vector<TokenHint> hints;
   PatternTable table;
-  TableParser parser;
+  EarleyParser parser;
   CountingLaws laws;
-  Neighbours neighbours;
+  NGrams ngrams;
   Random random;
 
-  /// Brings `laws` and `neighbours` up to date.
+  bool derives(WordView word) { return parser.derives(table.matrix(), word, needless_); }
+
+  /// The cells of one derivation, if there is any.
+  std::optional<std::vector<EarleyParser::Cell>> derivation(WordView word) {
+    return parser.derivation(table.matrix(), word, needless_);
+  }
+
+  /// Calls `visit(pattern, begin, end)` for each span, not empty, that a pattern derives.
+  template <std::invocable<PatternId, std::size_t, std::size_t> Visit>
+  void for_each_phrase(WordView word, Visit visit) {
+    parser.for_each_phrase(table.matrix(), word, needless_,
+                           [&](PatternId id, std::size_t begin, std::size_t end) {
+                             if (id != root_pattern && begin < end) {
+                               visit(id, begin, end);
+                             }
+                           });
+  }
+
+  /// Brings `laws` and `ngrams` up to date.
   void observe_members() {
     for (; observed_ < teacher->size(); ++observed_) {
       if (teacher->answer(observed_)) {
         laws.observe(teacher->word(observed_));
-        neighbours.observe(teacher->word(observed_));
+        ngrams.observe(teacher->word(observed_));
       }
     }
   }
@@ -76,6 +98,7 @@ struct Workspace {
     return found;
   }
 
+  EarleyParser::Ignored needless_ = [this](PatternId id) { return table.needless_recursion(id); };
   std::size_t observed_ = 0;
 };
 
