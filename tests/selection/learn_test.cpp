@@ -172,6 +172,34 @@ TEST_CASE("candidates that are too large are skipped, and named") {
   CHECK_FALSE(model.accepts(std::vector{-1, 4, 7}));
 }
 
+TEST_CASE("order is learned among thousands of symbols, both common and rare", "[slow]") {
+  // Noise, then perhaps -1 and -2 in that order, then one of 1,600 pairs that is seldom complete.
+  Random random(3);
+  const auto noise = [&] { return static_cast<int>(10'000 + random.below(3000)); };
+  std::vector<std::vector<int>> traces;
+  for (int pair = 0; pair < 1600; ++pair) {
+    for (int kind = 0; kind < 4; ++kind) {
+      std::vector<int> trace{noise()};
+      for (const int symbol : {-1, -2, 2 * pair, 2 * pair + 1}) {
+        if (symbol < 0 ? random.below(2) == 0 : kind != 2 + symbol % 2) {
+          trace.insert(trace.end(), {symbol, -3});
+        }
+      }
+      traces.insert(traces.end(), 30, trace);
+    }
+  }
+  const ConstraintModel model = learn(traces);
+  CHECK(check(model, traces).rejected == 0);
+  CHECK(std::ranges::count(model.report().skipped, "order of symbols") == 0);
+  std::size_t caught = 0;
+  for (int pair = 0; pair < 1600; ++pair) {
+    caught += model.accepts(std::vector{traces[0][0], 2 * pair + 1, -3, 2 * pair, -3}) ? 0 : 1;
+  }
+  CHECK(caught > 800);
+  CHECK(model.accepts(std::vector{traces[0][0], -1, -3, -2, -3, 0, -3}));
+  CHECK_FALSE(model.accepts(std::vector{traces[0][0], -2, -3, -1, -3, 0, -3}));
+}
+
 TEST_CASE("a damaged constraint is refused or harmless") {
   Random random(1);
   std::size_t refused = 0;

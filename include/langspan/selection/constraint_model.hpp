@@ -105,15 +105,18 @@ class ConstraintModel final : public Language {
   /// The first rule that the word breaks, if it is one of the exceptions.
   [[nodiscard]] std::optional<Rejection> exception(WordView word) const;
 
-  [[nodiscard]] const Alphabet& alphabet() const override;
-  void print(std::ostream& out) const override;
-  [[nodiscard]] std::size_t examples_held() const override;
-  [[nodiscard]] bool contains(WordView word) const override;
-  [[nodiscard]] Rejection why_not(WordView word) const override;
-  [[nodiscard]] std::vector<Rejection> violations(const Text& text) const override;
-  [[nodiscard]] std::optional<Rejection> dead_end(const Text& prefix) const override;
-  [[nodiscard]] double strangeness(const Text& text) const override;
-  [[nodiscard]] std::unique_ptr<Monitor> monitor() const override;
+  [[nodiscard]] LANGSPAN_INLINE const Alphabet& alphabet() const override;
+  LANGSPAN_INLINE void print(std::ostream& out) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::size_t examples_held() const override;
+  [[nodiscard]] LANGSPAN_INLINE bool contains(WordView word) const override;
+  [[nodiscard]] LANGSPAN_INLINE Rejection why_not(WordView word) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::optional<Rejection> against_unseen(
+      const Text& text) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::vector<Rejection> violations(const Text& text) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::optional<Rejection> dead_end(
+      const Text& prefix) const override;
+  [[nodiscard]] LANGSPAN_INLINE double strangeness(const Text& text) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::unique_ptr<Monitor> monitor() const override;
 
  private:
   std::shared_ptr<const selection::CompiledModel> compiled_;

@@ -15,11 +15,39 @@ class OwnMap final : public OccurrenceMap, public ValueMap {
  public:
   explicit OwnMap(AnyFeatureMap map) : map_(std::move(map)) {}
 
-  /// Each feature once, with its numerator, and none whose value is zero.
+  /// Each feature once, with its numerator, which may be zero.
   struct Vector {
     Interner<Symbol> keys;
     std::vector<Integer> numerators;
     Integer denominator;
+
+    [[nodiscard]] Integer numerator(WordView key) const {
+      const std::uint32_t index = keys.find(key);
+      return index < keys.size() ? numerators[index] : 0;
+    }
+
+    [[nodiscard]] bool has_feature_with(Symbol symbol) const {
+      for (std::size_t i = 0; i < keys.size(); ++i) {
+        if (!numerators[i].is_zero() &&
+            std::ranges::count(Feature(keys[i]).symbols(), symbol) > 0) {
+          return true;
+        }
+      }
+      return false;
+    }
+
+    bool operator==(const Vector& other) const {
+      const auto found_in = [](const Vector& all, const Vector& some) {
+        for (std::size_t i = 0; i < some.keys.size(); ++i) {
+          if (all.numerator(some.keys[i]) * some.denominator !=
+              some.numerators[i] * all.denominator) {
+            return false;
+          }
+        }
+        return true;
+      };
+      return found_in(*this, other) && found_in(other, *this);
+    }
   };
 
   [[nodiscard]] Vector vector_of(const Text& text) const {
@@ -47,9 +75,7 @@ class OwnMap final : public OccurrenceMap, public ValueMap {
     const Vector vector = vector_of(text);
     Value total{.bottom = vector.denominator};
     for (const auto& [key, weight] : terms) {
-      if (const std::uint32_t index = vector.keys.find(key); index < vector.keys.size()) {
-        total.top += vector.numerators[index] * weight;
-      }
+      total.top += vector.numerator(key) * weight;
     }
     return total;
   }

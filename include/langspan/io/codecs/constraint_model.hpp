@@ -36,9 +36,7 @@ struct ConstraintModelCodec {
     for (const auto& [constraint, support, id] : parts.rules) {
       const Record record = constraints::record_of(constraint);
       if (record.has("map") && record["map"]["kind"].text() == "unnamed") {
-        throw InputError(
-            "the model uses a feature map that has no name, and so cannot be saved: "
-            "give it a kernel_name(), and pass that to register_feature_map");
+        refuse_unnamed_map();
       }
       Json& rule = saved["rules"].emplace_back(to_json(record));
       rule.update({{"id", id}, {"support", support}, {"mode", constraint.mode}});
@@ -52,6 +50,12 @@ struct ConstraintModelCodec {
     }
     for (const selection::Bigrams& bigrams : parts.bigrams) {
       saved["bigrams"].push_back(save_bigrams(bigrams));
+    }
+    if (parts.classifier) {
+      if (parts.classifier->kernel_name().empty()) {
+        refuse_unnamed_map();
+      }
+      saved["classifier"] = parts.classifier->kernel_name();
     }
     if (parts.examples) {
       // One text of numbers loads many times faster than nested lists.
@@ -92,11 +96,9 @@ struct ConstraintModelCodec {
     if (merged.examples_held() > 0) {
       return "";
     }
-    return "joined the rules: the model accepts all that a shard accepts. With --keep-examples on "
-           "every "
-           "shard, merge would learn from all the examples together, which finds the rules that no "
-           "one "
-           "shard shows, and gives a shorter list";
+    return "joined the rules: the model accepts all that a shard accepts. With --keep-examples "
+           "on every shard, merge would learn from all the examples together, which finds the "
+           "rules that no one shard shows, and gives a shorter list";
   }
 
   static Json describe(const ConstraintModel& model) {
@@ -135,6 +137,12 @@ struct ConstraintModelCodec {
   }
 
  private:
+  [[noreturn]] static void refuse_unnamed_map() {
+    throw InputError(
+        "the model uses a feature map that has no name, and so cannot be saved: "
+        "give it a kernel_name(), and pass that to register_feature_map");
+  }
+
   static void load_rules(const Field& saved, Parts& parts) {
     constexpr std::size_t most_modes = 64;
     constraints::ConstraintReader reader(parts.alphabet.size());
@@ -144,6 +152,9 @@ struct ConstraintModelCodec {
       parts.rules.push_back({reader.read(to_record(rule)), rule["support"].whole<std::uint64_t>(),
                              rule["id"].text()});
       parts.rules.back().constraint.mode = rule["mode"].whole(0, parts.modes);
+    }
+    if (saved.has("classifier")) {
+      parts.classifier = parse_feature_map(saved["classifier"].text());
     }
     const auto hash = [](const Field& text) {
       std::string_view digits = text.text();

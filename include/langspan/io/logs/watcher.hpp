@@ -87,8 +87,8 @@ class Watcher {
         continue;
       }
       if (!state.settled) {
-        settle(state, text_of(state),
-               monitor_ ? monitor_->broken(id, true) : language_->violations(text_of(state)));
+        settle(state, is_monitored(state) ? monitor_->broken(id, true)
+                                          : language_->violations(text_of(state)));
       }
       by_name_[std::exchange(state.name, none)] = none;
       unused_.push_back(id);
@@ -111,6 +111,7 @@ class Watcher {
     std::uint32_t name = none;
     /// Its further events are ignored.
     bool settled = false;
+    bool has_unseen = false;
   };
 
   /// Without a monitor each question reads the whole case, so a long case is asked about less
@@ -119,9 +120,10 @@ class Watcher {
     return length < 256 || length % std::bit_floor(length / 32) == 0;
   }
 
-  [[nodiscard]] Text text_of(const Case& state) const {
-    return {state.events, language_->alphabet()};
-  }
+  [[nodiscard]] Text text_of(const Case& state) const { return {state.events, events_}; }
+
+  /// A monitor knows only the language's own symbols.
+  [[nodiscard]] bool is_monitored(const Case& state) const { return monitor_ && !state.has_unseen; }
 
   void advance(Monitor::Case id, const Arrival& arrival, double time) {
     ++totals_.events;
@@ -131,21 +133,26 @@ class Watcher {
     if (state.settled) {
       return;
     }
-    const Symbol symbol = language_->alphabet().find(arrival.event);
-    if (monitor_ && state.events.size() > most_kept) {
+    ++state.length;
+    if (is_monitored(state) && state.events.size() > most_kept) {
       state.events.pop_back();
     }
+    Symbol symbol = language_->alphabet().find(arrival.event);
+    const bool unseen = symbol == no_symbol;
+    if (unseen) {
+      symbol = events_.intern(arrival.event);
+      unfamiliar_ += std::exchange(state.has_unseen, true) ? 0 : 1;
+    }
     state.events.push_back(symbol);
-    ++state.length;
-    if (symbol == no_symbol) {
-      judge_unknown(state, arrival.event);
-    } else if (monitor_) {
+    if (unseen && state.events.size() < state.length) {  // too little is kept to place it
+      settle(state, {Rejection::unknown_symbol(arrival.event, state.length - 1)});
+    } else if (is_monitored(state)) {
       if (!monitor_->advance(id, symbol)) {
-        settle(state, text_of(state), monitor_->broken(id, false));
+        settle(state, monitor_->broken(id, false));
       }
-    } else if (is_due(state.length)) {
+    } else if (unseen || is_due(state.length)) {
       if (auto reason = language_->dead_end(text_of(state))) {
-        settle(state, text_of(state), {std::move(*reason)});
+        settle(state, {std::move(*reason)});
       }
     }
   }
@@ -175,26 +182,18 @@ class Watcher {
     return by_name_[name];
   }
 
-  /// If the language allows unknown symbols, nothing more can be said of the case.
-  void judge_unknown(Case& state, std::string_view event) {
-    Alphabet wider = language_->alphabet();
-    state.events.back() = wider.intern(event);
-    const Text text(state.events, wider);
-    std::vector<Rejection> broken;
-    if (language_->against_unseen(text)) {
-      broken.push_back(Rejection::unknown_symbol(event, state.length - 1));
-    }
-    settle(state, text, std::move(broken));
-  }
-
-  void settle(Case& state, const Text& text, std::vector<Rejection> broken) {
+  void settle(Case& state, std::vector<Rejection> broken) {
     state.settled = true;
     ++(broken.empty() ? totals_.accepted : totals_.alarms);
     if (!broken.empty()) {
       raise_({.case_id = {names_[state.name].data(), names_[state.name].size()},
               .line = state.line,
-              .score = language_->strangeness(text),
+              .score = language_->strangeness(text_of(state)),
               .broken = std::move(broken)});
+    }
+    unfamiliar_ -= std::exchange(state.has_unseen, false) ? 1 : 0;
+    if (unfamiliar_ == 0 && events_.size() > 2 * language_->alphabet().size() + most_kept) {
+      events_ = language_->alphabet();
     }
   }
 
@@ -213,6 +212,10 @@ class Watcher {
   const Language* language_;
   std::unique_ptr<Monitor> monitor_;
   std::function<void(const Alarm&)> raise_;
+  /// The language's alphabet, then the unseen events of cases that are not settled, and how many
+  /// such cases there are.
+  Alphabet events_ = language_->alphabet();
+  std::size_t unfamiliar_ = 0;
   Interner<char> names_;
   std::vector<Monitor::Case> by_name_;
   std::vector<Case> cases_;

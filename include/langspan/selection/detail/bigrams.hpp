@@ -21,6 +21,7 @@ class Bigrams {
   [[nodiscard]] std::size_t size() const { return counts_.size(); }
   [[nodiscard]] WordView pair(std::size_t index) const { return pairs_[index]; }
   [[nodiscard]] std::uint64_t count(std::size_t index) const { return counts_[index]; }
+  [[nodiscard]] double occurrences(Symbol symbol) const { return totals(symbol).as_second; }
 
   void add(Symbol first, Symbol second, std::uint64_t count) {
     const std::uint32_t id = pairs_.intern(std::array{first, second});

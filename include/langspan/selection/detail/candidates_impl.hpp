@@ -13,9 +13,9 @@
 #include <langspan/selection/detail/candidates/alternatives.hpp>
 #include <langspan/selection/detail/candidates/automata.hpp>
 #include <langspan/selection/detail/candidates/blockers.hpp>
+#include <langspan/selection/detail/candidates/companions.hpp>
 #include <langspan/selection/detail/candidates/correspondences.hpp>
 #include <langspan/selection/detail/candidates/formats.hpp>
-#include <langspan/selection/detail/candidates/order.hpp>
 #include <langspan/selection/detail/candidates/repeats.hpp>
 #include <langspan/selection/detail/proposals.hpp>
 #include <langspan/selection/detail/views/brackets.hpp>
@@ -45,9 +45,8 @@ inline std::vector<Candidate> built_in_candidates() {
   const auto within = [](std::size_t symbols, auto propose) {
     return [=](T t) { return t.symbols <= symbols ? propose(t) : Proposals{}; };
   };
-  const auto order = [](T t) { return t.symbols <= 1448 ? propose_order(t) : Proposals{}; };
   const auto between = [](T t) {
-    return t.symbols < 1024 ? propose_between(t) : propose_companions(t);
+    return t.symbols < 1024 ? propose_between(t) : CompanionFinder(t).run();
   };
   return {
       {"absent symbols", {whole}, any, propose_absent_symbols},
@@ -61,7 +60,7 @@ inline std::vector<Candidate> built_in_candidates() {
        96,
        [](T t) { return certainly(t.equations().congruences()); }},
       {"symbols that come between others", {whole, own}, any, between},
-      {"order of symbols", {given_classes, whole, own}, 1448, order},
+      {"order of symbols", {given_classes, whole, own}, any, propose_order},
       {"bounds on counts",
        {whole, segments, own},
        any,

@@ -45,9 +45,7 @@ class Chooser {
     }
     certain_ = taken();
     certain_levels_ = levels_;
-    const Checker checker(certain_, alphabet.size());
-    const auto passes = for_each_word(
-        corrupted, alphabet, [&](const Text& text) { return checker.accepts(text) ? 1 : 0; });
+    const auto passes = verdicts_of(Checker(certain_, alphabet.size()), alphabet, corrupted);
     const std::size_t shortest = std::ranges::min(examples.strings, {}, &WordView::size).size();
     Corpus survivors;
     for (std::size_t i = 0; i < corrupted.size(); ++i) {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <langspan/constraints/detail/checker.hpp>
-#include <langspan/selection/detail/model_parts.hpp>
+#include <langspan/selection/detail/stand_ins.hpp>
 
 namespace langspan::selection {
 
@@ -23,6 +23,9 @@ class CompiledModel {
         hash_(parts_.alphabet) {
     for (const Bigrams& bigrams : parts_.bigrams) {
       information_.push_back(bigrams.view() ? bigrams.mutual_information() : 0);
+    }
+    if (parts_.classifier) {
+      stand_ins_.emplace(*parts_.classifier, parts_);
     }
     std::ranges::sort(parts_.exceptions, {}, &Exception::hash);
     for (auto& [constraint, support, id] : parts_.rules) {
@@ -52,6 +55,17 @@ class CompiledModel {
   [[nodiscard]] bool is_exception(WordView word) const {
     return !parts_.exceptions.empty() &&
            std::ranges::binary_search(parts_.exceptions, hash_(word), {}, &Exception::hash);
+  }
+
+  /// The text as symbols of the alphabet, with stand-ins for any others. Empty if one has none.
+  [[nodiscard]] std::optional<Word> with_stand_ins(const Text& given) const {
+    return stand_ins_ ? stand_ins_->read(given, [&](WordView word) { return broken(word).size(); })
+                      : std::nullopt;
+  }
+
+  /// Whether the unseen symbol at that place might have a stand-in once the string is complete.
+  [[nodiscard]] bool may_get_stand_in(const Text& prefix, std::size_t place) const {
+    return stand_ins_ && !stand_ins_->gives_no_class(prefix, place);
   }
 
   /// How unlikely the text is, in bits. A tier adds its discord, the more so the more it tells. A
@@ -168,6 +182,7 @@ class CompiledModel {
   ModelParts parts_;
   ModeChecker checker_;
   NameHasher hash_;
+  std::optional<StandIns> stand_ins_;
   /// For each of the bigrams on a tier.
   std::vector<double> information_;
   std::vector<RuleSummary> summaries_;

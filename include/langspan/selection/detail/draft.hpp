@@ -152,16 +152,11 @@ class OddExamples {
   [[nodiscard]] std::vector<std::vector<std::size_t>> first_catches(const ModeChecker& checker,
                                                                     std::size_t constraints) const {
     const auto broken = for_each_word(*corrupted_, *alphabet_, [&](const Text& text) {
-      const std::vector<std::size_t> all = checker.broken(text);
-      return all.empty() ? Checker::none : all[0];
+      std::vector<std::size_t> first = checker.broken(text);
+      first.resize(std::min<std::size_t>(first.size(), 1));
+      return first;
     });
-    std::vector<std::vector<std::size_t>> catches(constraints);
-    for (std::size_t i = 0; i < broken.size(); ++i) {
-      if (broken[i] != Checker::none) {
-        catches[broken[i]].push_back(i);
-      }
-    }
-    return catches;
+    return catches_of(broken, constraints);
   }
 
   const Alphabet* alphabet_;

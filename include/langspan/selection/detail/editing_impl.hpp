@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <langspan/constraints/records.hpp>
+#include <langspan/selection/detail/compiled_model.hpp>
 #include <langspan/selection/detail/widening.hpp>
 #include <langspan/selection/learn_options.hpp>
 
@@ -155,9 +156,21 @@ inline void add_counts(ModelParts& whole, const ModelParts& shard) {
 }
 
 LANGSPAN_INLINE ConstraintModel allow_strings(const ConstraintModel& model, const Sample& strings) {
+  // A symbol with a stand-in stays outside the alphabet, where it keeps having one.
+  const CompiledModel compiled(model.parts());
+  Alphabet wider = model.alphabet();
+  Corpus spelled = strings.strings;
+  spelled.renumber(wider.absorb(strings.alphabet));
   Alphabet given(model.alphabet().tokens());
-  Corpus words = strings.strings;
-  words.renumber(given.absorb(strings.alphabet));
+  Corpus words;
+  for (const WordView word : spelled) {
+    const Word read =
+        compiled.with_stand_ins({word, wider}).value_or(Word(word.begin(), word.end()));
+    for (const Symbol symbol : read) {
+      words.add_symbol(given.intern(wider.name(symbol)));
+    }
+    words.end_word();
+  }
   Alphabet alphabet = joint_alphabet(model.alphabet(), given);
   words.renumber(alphabet.absorb(given));
   ConstraintReader reader(alphabet.size());
@@ -174,8 +187,8 @@ LANGSPAN_INLINE ConstraintModel allow_strings(const ConstraintModel& model, cons
   }
   const RuleList old = std::exchange(parts.rules, {});
   for (std::size_t i = 0; i < old.size(); ++i) {
-    for (const Constraint& wider : widening.successors()[i]) {
-      parts.rules.push_back({wider, old[i].support});
+    for (const Constraint& successor : widening.successors()[i]) {
+      parts.rules.push_back({successor, old[i].support});
     }
   }
   // Learning afresh might make exceptions of the strings, or set them aside.
@@ -203,6 +216,7 @@ LANGSPAN_INLINE ConstraintModel merge(std::span<const ConstraintModel> shards,
     whole.false_reject = std::min(whole.false_reject, parts.false_reject);
     whole.noise = std::min(whole.noise, parts.noise);
     whole.repeatable = whole.repeatable && parts.repeatable;
+    whole.classifier = whole.classifier ? whole.classifier : parts.classifier;
     dropped.insert(parts.dropped.begin(), parts.dropped.end());
     if (parts.examples) {
       samples.push_back(*parts.examples);

@@ -35,8 +35,10 @@ class Learner {
     suspects_ = take_out_suspects();
     corrupted_ = corrupt(split_.training, SIZE_MAX);
     options.progress.step("choosing constraints", 0);
-    draft_.constraints = choose(split_.training, corrupted_, budget());
-    try_modes();
+    Choice choice = choose(split_.training, corrupted_, budget());
+    report_.skipped = std::move(choice.skipped);
+    draft_.constraints = std::move(choice.chosen);
+    try_modes(choice.certain);
     options.progress.step("choosing constraints", 0);
     draft_.thin_out(
         [&](const Constraints& all) { return with_spares(all, alphabet(), corrupted_); });
@@ -158,23 +160,27 @@ class Learner {
     return words;
   }
 
-  Constraints choose(const Draws& examples, const Corpus& corrupted, std::size_t budget) {
+  struct Choice {
+    Constraints chosen;
+    /// Those that are beyond doubt.
+    Constraints certain;
+    std::vector<std::string> skipped;
+  };
+
+  [[nodiscard]] Choice choose(const Draws& examples, const Corpus& corrupted,
+                              std::size_t budget) const {
     const bool has_negatives = negatives_.size() > 0;
     const AllProposals proposals =
         propose(examples, alphabet(), *options_,
                 budget * (has_negatives ? policy::reach_for_negatives : 1));
     Chooser chooser(proposals.all, examples, alphabet(), corrupted);
-    if (&examples == &split_.training) {
-      report_.skipped = proposals.skipped;
-      certain_ = chooser.certain();
-    }
     Constraints chosen = chooser.choose(budget, options_->false_reject);
     if (has_negatives) {
       add_rules_against(negatives_, proposals.all, alphabet(), budget, chosen);
     }
     // Candidates work with estimates and shortcuts; this exact check is what makes a rule true.
     widen(chosen, 0, alphabet(), examples.strings);
-    return chosen;
+    return {std::move(chosen), chooser.certain(), proposals.skipped};
   }
 
   [[nodiscard]] double share_rejected(const Draft& draft, const Draws& examples) const {
@@ -189,7 +195,7 @@ class Learner {
 
   /// A union of modes replaces the one list if it catches more of the corrupted examples than it
   /// loses of the held-out ones.
-  void try_modes() {
+  void try_modes(const Constraints& certain) {
     if (alphabet().size() > ModeFinder::most_symbols) {
       return;
     }
@@ -198,13 +204,14 @@ class Learner {
       return;
     }
     united.constraints =
-        split_.training.total >= policy::examples_to_keep_choices ? draft_.constraints : certain_;
+        split_.training.total >= policy::examples_to_keep_choices ? draft_.constraints : certain;
     widen(united.constraints, 0, alphabet(), split_.training.strings);
     const std::size_t count = united.modes.size();
     for (std::size_t mode = 1; mode <= count; ++mode) {
       const Draws& examples = united.modes[mode - 1];
-      for (Constraint& constraint :
-           choose(examples, corrupt(examples, corrupted_.size() / count), (budget() + 1) / 2)) {
+      Choice own =
+          choose(examples, corrupt(examples, corrupted_.size() / count), (budget() + 1) / 2);
+      for (Constraint& constraint : own.chosen) {
         constraint.mode = mode;
         united.constraints.push_back(std::move(constraint));
       }
@@ -258,6 +265,11 @@ class Learner {
                      .noise = options.noise,
                      .report = report_};
     std::ranges::sort(parts.dropped);
+    for (const AnyFeatureMap& map : options.maps) {
+      if (map.traits().classifies_symbols) {
+        parts.classifier = parts.classifier ? *parts.classifier + map : map;
+      }
+    }
     for (const Constraint& constraint : draft_.constraints) {
       std::string id = id_of(constraint, alphabet());
       if (!std::ranges::binary_search(parts.dropped, id)) {
@@ -308,8 +320,6 @@ class Learner {
   LearnReport report_;
   Corpus corrupted_;
   OddExamples odd_;
-  /// Those of all the examples that are beyond doubt, which every mode shares.
-  Constraints certain_;
   Draft draft_;
   bool tested_ = false;
 };

@@ -154,9 +154,28 @@ LANGSPAN_INLINE std::optional<Rejection> ConstraintModel::exception(WordView wor
   return excused ? std::optional(why_not(word)) : std::nullopt;
 }
 
+LANGSPAN_INLINE std::optional<Rejection> ConstraintModel::against_unseen(const Text& text) const {
+  std::vector<Rejection> all = violations(text);
+  return all.empty() ? std::nullopt : std::optional(std::move(all[0]));
+}
+
 LANGSPAN_INLINE std::vector<Rejection> ConstraintModel::violations(const Text& text) const {
-  if (!knows(text) || contains(text)) {
-    return Language::violations(text);
+  if (auto unseen = first_unknown_symbol(text, alphabet().size())) {
+    const std::optional<Word> word = compiled_->with_stand_ins(text);
+    if (!word) {
+      return {std::move(*unseen)};
+    }
+    const std::size_t place = unseen->position.value_or(0);
+    std::vector<Rejection> all = violations({*word, alphabet()});
+    for (Rejection& one : all) {
+      one.detail += (one.detail.empty() ? "with " : ", with ") +
+                    display_name(text.alphabet().name(text[place])) + " read as " +
+                    display_name(alphabet().name((*word)[place]));
+    }
+    return all;
+  }
+  if (contains(text)) {
+    return {};
   }
   std::vector<Rejection> all = compiled_->rejections(text, compiled_->broken(text));
   const auto first = std::ranges::find(all, why_not(text).rule, &Rejection::rule);
@@ -165,8 +184,11 @@ LANGSPAN_INLINE std::vector<Rejection> ConstraintModel::violations(const Text& t
 }
 
 LANGSPAN_INLINE std::optional<Rejection> ConstraintModel::dead_end(const Text& prefix) const {
-  if (!knows(prefix)) {
-    return against_unseen(prefix);
+  if (auto unseen = first_unknown_symbol(prefix, alphabet().size())) {
+    // Which symbol stands in may depend on what is to come.
+    const std::size_t place = unseen->position.value_or(0);
+    return compiled_->may_get_stand_in(prefix, place) ? dead_end({prefix.first(place), alphabet()})
+                                                      : unseen;
   }
   const std::vector<std::size_t> doomed = compiled_->doomed(prefix);
   if (doomed.empty() || compiled_->may_become_exception(prefix)) {
@@ -178,6 +200,9 @@ LANGSPAN_INLINE std::optional<Rejection> ConstraintModel::dead_end(const Text& p
 /// Unlikeliness counts by its logarithm, so that a rare string stays below a wrong one. Each broken
 /// rule adds more than that can, and a little more for its support.
 LANGSPAN_INLINE double ConstraintModel::strangeness(const Text& text) const {
+  if (const auto word = knows(text) ? std::nullopt : compiled_->with_stand_ins(text)) {
+    return strangeness({*word, alphabet()});
+  }
   const auto weight = [](std::uint64_t support) {
     return 10 + std::log10(static_cast<double>(support) + 1) / 8;
   };

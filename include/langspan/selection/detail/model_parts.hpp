@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <langspan/constraints/rule.hpp>
+#include <langspan/maps/feature_map.hpp>
 #include <langspan/selection/constraint_model.hpp>
 #include <langspan/selection/detail/bigrams.hpp>
 
@@ -40,6 +41,8 @@ struct ModelParts {
   std::size_t modes = 0;
   std::vector<Exception> exceptions{};
   std::vector<Bigrams> bigrams{};
+  /// Those of the user's maps that may place a symbol that no example has, side by side.
+  std::optional<AnyFeatureMap> classifier{};
   /// The ids of the rules that the user has removed, sorted.
   std::vector<std::string> dropped{};
   std::optional<ExampleSample> examples{};

@@ -43,12 +43,7 @@ inline void add_rules_against(const Corpus& negatives, const std::vector<Proposa
   const auto broken = for_each_word(negatives, alphabet, [&](const Text& text) {
     return taken.accepts(text) ? others.all_broken(text) : std::vector<std::size_t>();
   });
-  std::vector<std::vector<std::size_t>> catches(spare.size());
-  for (std::size_t i = 0; i < broken.size(); ++i) {
-    for (const std::size_t index : broken[i]) {
-      catches[index].push_back(i);
-    }
-  }
+  auto catches = catches_of(broken, spare.size());
   const auto enough = std::max<std::size_t>(
       2, static_cast<std::size_t>(policy::enough_gain * static_cast<double>(negatives.size())));
   for (; budget > 0 && !spare.empty(); --budget) {

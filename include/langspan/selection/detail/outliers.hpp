@@ -60,8 +60,8 @@ class OutlierFinder {
  private:
   /// One rule, by the examples and the corrupted ones that break it.
   struct Suspicion {
-    std::vector<std::size_t> examples;
-    std::vector<std::size_t> corrupted;
+    std::vector<std::size_t> examples{};
+    std::vector<std::size_t> corrupted{};
     /// For a major rule, all that it catches. Other candidates build on such rules, as views do on
     /// the counts of markers, so they matter even where others catch the same. With noise every
     /// rule counts so, since a wrong example that stays does more harm than a needless suspect.
@@ -130,33 +130,22 @@ class OutlierFinder {
         std::ranges::move(entry.constraints(0), std::back_inserter(constraints));
       }
     }
-    std::vector<Suspicion> all(constraints.size());
-    const Checker checker(constraints, alphabet_->size());
-    for (std::size_t i = 0; i < odd_.size(); ++i) {
-      for (const std::size_t index : checker.all_broken({examples_->strings[i], *alphabet_})) {
-        all[index].examples.push_back(i);
-      }
-    }
+    auto breakers = catches_of(constraints, *alphabet_, examples_->strings);
     Constraints plausible;
     std::vector<Suspicion> found;
-    for (std::size_t index = 0; index < all.size(); ++index) {
+    for (std::size_t index = 0; index < constraints.size(); ++index) {
+      Suspicion suspicion{.examples = std::move(breakers[index])};
       // A rule that no example breaks has nothing to tell.
-      if (const std::uint64_t draws = cost(all[index]); draws > 0 && draws <= left_) {
+      if (const std::uint64_t draws = cost(suspicion); draws > 0 && draws <= left_) {
         plausible.push_back(constraints[index]);
-        found.push_back(std::move(all[index]));
+        found.push_back(std::move(suspicion));
       }
     }
-    const Checker few(plausible, alphabet_->size());
-    for (std::size_t i = 0; i < corrupted_.size() && !found.empty(); ++i) {
-      for (const std::size_t index : few.all_broken({corrupted_[i], *alphabet_})) {
-        found[index].corrupted.push_back(i);
-      }
-    }
+    auto catches = catches_of(plausible, *alphabet_, corrupted_);
     for (std::size_t index = 0; index < found.size(); ++index) {
-      found[index].own_catches =
-          options_->noise > 0 || standing_of(plausible[index]) == Standing::major
-              ? found[index].corrupted.size()
-              : 0;
+      const bool counts = options_->noise > 0 || standing_of(plausible[index]) == Standing::major;
+      found[index].own_catches = counts ? catches[index].size() : 0;
+      found[index].corrupted = std::move(catches[index]);
     }
     return found;
   }

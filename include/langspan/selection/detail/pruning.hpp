@@ -80,22 +80,16 @@ inline Constraints pruned(const Constraints& constraints, const Alphabet& alphab
       index_of.push_back(i);
     }
   }
-  const Checker checker(plain, alphabet.size());
-  const auto broken =
-      for_each_word(words, alphabet, [&](const Text& text) { return checker.all_broken(text); });
-  std::vector<std::vector<std::uint32_t>> catches(plain.size());
+  const auto catches = catches_of(plain, alphabet, words);
   std::vector<std::size_t> catchers(words.size());
-  for (std::uint32_t i = 0; i < words.size(); ++i) {
-    catchers[i] = broken[i].size();
-    for (const std::size_t index : broken[i]) {
-      catches[index].push_back(i);
-    }
+  for (const std::size_t i : catches | std::views::join) {
+    ++catchers[i];
   }
   for (std::size_t index = plain.size(); index-- > 0;) {
     if (standing_of(plain[index]) == Standing::minor && catches[index].size() >= fewest_catches &&
-        std::ranges::all_of(catches[index], [&](std::uint32_t i) { return catchers[i] > 1; })) {
+        std::ranges::all_of(catches[index], [&](std::size_t i) { return catchers[i] > 1; })) {
       needed[index_of[index]] = false;
-      for (const std::uint32_t i : catches[index]) {
+      for (const std::size_t i : catches[index]) {
         --catchers[i];
       }
     }

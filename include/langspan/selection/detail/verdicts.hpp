@@ -38,12 +38,41 @@ inline std::vector<std::size_t> first_broken(Constraints constraints, const Alph
                        [&](const Text& text) { return checker.first_broken(text); });
 }
 
+/// For each of so many rules, the words that break it, given the rules that each word breaks.
+inline std::vector<std::vector<std::size_t>> catches_of(
+    const std::vector<std::vector<std::size_t>>& broken, std::size_t rules) {
+  std::vector<std::vector<std::size_t>> catches(rules);
+  for (std::size_t word = 0; word < broken.size(); ++word) {
+    for (const std::size_t rule : broken[word]) {
+      catches[rule].push_back(word);
+    }
+  }
+  return catches;
+}
+
+/// For each constraint, the words that break it.
+inline std::vector<std::vector<std::size_t>> catches_of(const Constraints& constraints,
+                                                        const Alphabet& alphabet,
+                                                        const Corpus& words) {
+  const Checker checker(constraints, alphabet.size());
+  return catches_of(
+      for_each_word(words, alphabet, [&](const Text& text) { return checker.all_broken(text); }),
+      constraints.size());
+}
+
+/// 1 for each word that is accepted, and 0 for the others.
+template <Acceptor AnyChecker>
+std::vector<int> verdicts_of(const AnyChecker& checker, const Alphabet& alphabet,
+                             const Corpus& words) {
+  return for_each_word(words, alphabet,
+                       [&](const Text& text) { return checker.accepts(text) ? 1 : 0; });
+}
+
 /// The indices of the words that are rejected.
 template <Acceptor AnyChecker>
 std::vector<std::size_t> rejected_by(const AnyChecker& checker, const Alphabet& alphabet,
                                      const Corpus& words) {
-  const auto accepted = for_each_word(
-      words, alphabet, [&](const Text& text) { return checker.accepts(text) ? 1 : 0; });
+  const auto accepted = verdicts_of(checker, alphabet, words);
   std::vector<std::size_t> rejected;
   for (std::size_t i = 0; i < words.size(); ++i) {
     if (accepted[i] == 0) {

@@ -3,7 +3,6 @@
 // Symbols that never occur, and pairs that never come in that order at any distance.
 
 #include <algorithm>
-#include <map>
 #include <numbers>
 #include <utility>
 #include <vector>
@@ -46,15 +45,39 @@ struct Extents {
   }
 };
 
+/// All the view's symbols if a table of their pairs is small enough, or else the commonest. Sorted.
+inline Word tabled_symbols(const Training& training) {
+  constexpr std::size_t most = 1448;
+  Word symbols(training.symbols);
+  std::iota(symbols.begin(), symbols.end(), 0);
+  if (symbols.size() > most) {
+    std::ranges::stable_sort(symbols, std::greater(),
+                             [&](Symbol s) { return training.support(s); });
+    symbols.resize(std::min(most, training.used.size()));
+    std::ranges::sort(symbols);
+  }
+  return symbols;
+}
+
 inline Proposals propose_order(const Training& training) {
-  BanTable table(training.symbols, training.symbols);
+  const Word symbols = tabled_symbols(training);
+  Word index_of(training.symbols, no_symbol);
+  for (Symbol index = 0; index < symbols.size(); ++index) {
+    index_of[symbols[index]] = index;
+  }
+  BanTable table(symbols.size(), symbols.size());
   Extents extents(training.symbols);
+  Word present;
   for (std::size_t i = 0; i < training.size(); ++i) {
     extents.read(training.words[i]);
-    for (const auto& a : training.counts.row(i)) {
-      for (const auto& b : training.counts.row(i)) {
-        if (extents.first[a.column] < extents.last[b.column]) {
-          table.seen(a.column, b.column).add(training, i);
+    present.clear();
+    for (const auto& entry : training.counts.row(i)) {
+      present.insert(present.end(), index_of[entry.column] == no_symbol ? 0 : 1, entry.column);
+    }
+    for (const Symbol a : present) {
+      for (const Symbol b : present) {
+        if (extents.first[a] < extents.last[b]) {
+          table.seen(index_of[a], index_of[b]).add(training, i);
         }
       }
     }
@@ -62,66 +85,28 @@ inline Proposals propose_order(const Training& training) {
   // Either order would be as likely as the other, among the words that hold both symbols, or
   // would hold both if they were independent.
   const auto expected = [&](std::size_t a, std::size_t b) {
-    const double both = training.support(static_cast<Symbol>(a)) *
-                        training.support(static_cast<Symbol>(b)) /
+    const double both = training.support(symbols[a]) * training.support(symbols[b]) /
                         static_cast<double>(training.total);
     return both == 0 ? -1 : std::max<double>(both, table.seen(b, a).draws) * std::numbers::ln2;
   };
   return table.propose(training, expected, [&](const std::vector<BanTable::Bans>& bans) {
     Findings rules;
-    for (Symbol a = 0; a < bans.size(); ++a) {
-      Word banned = bans[a].columns;
-      // A rule that lists what is allowed should not list symbols that no example here has.
-      for (Symbol b = 0; 2 * bans[a].columns.size() > training.used.size() && b < training.symbols;
-           ++b) {
-        banned.insert(banned.end(),
-                      training.support(b) == 0 && training.kind == ViewKind::whole ? 1 : 0, b);
+    for (std::size_t a = 0; a < bans.size(); ++a) {
+      Word banned;
+      for (const Symbol column : bans[a].columns) {
+        banned.push_back(symbols[column]);
       }
-      std::ranges::sort(banned);
-      rules.add(OrderRule::make({.triggers = {a}, .banned = std::move(banned)}), bans[a].evidence);
+      // A rule that lists what is allowed should not list symbols that no example here has.
+      if (2 * banned.size() > training.used.size() && training.kind == ViewKind::whole) {
+        std::ranges::copy_if(symbols, std::back_inserter(banned),
+                             [&](Symbol b) { return training.support(b) == 0; });
+        std::ranges::sort(banned);
+      }
+      rules.add(OrderRule::make({.triggers = {symbols[a]}, .banned = std::move(banned)}),
+                bans[a].evidence);
     }
     return rules.above(-1);
   });
-}
-
-/// For alphabets too large for a table of all pairs: what always comes before each symbol, and
-/// after it. Only the symbols of its first word can.
-inline Proposals propose_companions(const Training& training) {
-  constexpr std::size_t most_kept = 2;
-  const auto holders = training.counts.holders();
-  Calibration calibration{.chance = chance_level(training, 1)};
-  Findings found;
-  Extents extents(training.symbols);
-  for (const Symbol a : training.used) {
-    if (training.support(a) <= calibration.chance) {
-      continue;
-    }
-    const WordView first = training.words[holders[a][0]];
-    Word before(std::make_reverse_iterator(std::ranges::find(first, a)), first.rend());
-    Word after(std::ranges::find(first.rbegin(), first.rend(), a).base(), first.end());
-    for (auto i = holders[a].begin(); i != holders[a].end() && before.size() + after.size() > 0;
-         ++i) {
-      const WordView word = training.words[*i];
-      extents.read(word);
-      const auto lacks = [&](Symbol b) {
-        return extents.last[b] >= word.size() || word[extents.last[b]] != b;
-      };
-      std::erase_if(before,
-                    [&](Symbol b) { return lacks(b) || extents.first[b] > extents.first[a]; });
-      std::erase_if(after, [&](Symbol b) { return lacks(b) || extents.last[b] < extents.last[a]; });
-    }
-    for (std::size_t k = 0; k < most_kept; ++k) {
-      if (k < before.size()) {
-        found.add(OrderRule::make({.from_start = true, .releases = {before[k]}, .banned = {a}}),
-                  training.support(a));
-      }
-      if (k < after.size()) {
-        found.add(OrderRule::make({.triggers = {a}, .releases = {after[k]}, .bans_end = true}),
-                  training.support(a));
-      }
-    }
-  }
-  return found.propose(training, calibration);
 }
 
 }  // namespace langspan::selection
