@@ -37,16 +37,21 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   target_compile_options(langspan_compiled PRIVATE -Wno-array-bounds)
 endif()
 
-# Each folder is one unit: its files share most of their headers, and two units fill two cores.
-function(langspan_compile_folder folder unit)
-  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
+# Each folder is one unit, since its files share most of their headers.
+function(langspan_compile_folder unit)
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${unit}/*.cpp)
   target_sources(langspan_compiled PRIVATE ${sources})
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${unit})
 endfunction()
 
-langspan_compile_folder(src learners)
+foreach(unit grammars hulls selection)
+  langspan_compile_folder(${unit})
+endforeach()
 if(LANGSPAN_IO)
-  langspan_compile_folder(src/io io)
+  langspan_compile_folder(io)
+  # It needs the code of every rule, which that unit has anyway.
+  set_source_files_properties(${PROJECT_SOURCE_DIR}/src/io/selection_codecs.cpp PROPERTIES
+    UNITY_GROUP selection)
   target_link_libraries(langspan_compiled PUBLIC langspan_io)
 endif()
 if(NOT PROJECT_IS_TOP_LEVEL)

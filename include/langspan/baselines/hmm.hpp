@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <langspan/baselines/stochastic.hpp>
+#include <langspan/core/config.hpp>
 #include <langspan/core/source.hpp>
 
 namespace langspan {
@@ -28,16 +29,12 @@ class Hmm final : public StochasticLanguage {
   }
 
   /// Only probability 0 is final, since likely symbols may yet lift a string over the threshold.
-  [[nodiscard]] std::optional<Rejection> dead_end(const Text& prefix) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::optional<Rejection> dead_end(
+      const Text& prefix) const override;
 
-  void print(std::ostream& out) const override;
+  LANGSPAN_INLINE void print(std::ostream& out) const override;
 
-  static std::vector<std::size_t> shape(std::size_t states, std::size_t symbols) {
-    hmm_state_limit.require(states);
-    std::vector<std::size_t> widths(states + 1, states + 1);
-    widths.resize(2 * states + 1, symbols);
-    return widths;
-  }
+  static std::vector<std::size_t> shape(std::size_t states, std::size_t symbols);
 
   static double expect(const Distributions& table, WordView word, double weight,
                        Distributions* counts);

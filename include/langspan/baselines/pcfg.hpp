@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <langspan/baselines/stochastic.hpp>
+#include <langspan/core/config.hpp>
 #include <langspan/core/detail/lazy.hpp>
 #include <langspan/core/source.hpp>
 #include <langspan/grammar/types/grammar.hpp>
@@ -27,35 +28,24 @@ inline constexpr Limit pcfg_split_limit{
 /// Nonterminal 0 is the start. The last row chooses between it and the empty string.
 class Pcfg final : public StochasticLanguage {
  public:
-  Pcfg(Alphabet names, Distributions table, double least_score)
-      : StochasticLanguage(std::move(names), std::move(table), least_score) {
-    require_shape(shape(nonterminals(), alphabet().size()));
-  }
+  Pcfg(Alphabet names, Distributions table, double least_score);
 
   [[nodiscard]] std::size_t nonterminals() const {
     return std::max<std::size_t>(distributions().size(), 2) - 1;
   }
 
-  [[nodiscard]] double log_probability(WordView word) const override {
-    return expect(distributions(), word, 1, nullptr);
-  }
+  [[nodiscard]] LANGSPAN_INLINE double log_probability(WordView word) const override;
 
   /// The rules that have any probability. It also derives the strings under the threshold.
   [[nodiscard]] const Cfg& grammar() const;
 
   /// Only probability 0 is final, since likely symbols may yet lift a string over the threshold.
-  [[nodiscard]] std::optional<Rejection> dead_end(const Text& prefix) const override {
-    return grammar().dead_end(prefix);
-  }
+  [[nodiscard]] LANGSPAN_INLINE std::optional<Rejection> dead_end(
+      const Text& prefix) const override;
 
-  void print(std::ostream& out) const override;
+  LANGSPAN_INLINE void print(std::ostream& out) const override;
 
-  static std::vector<std::size_t> shape(std::size_t nonterminals, std::size_t symbols) {
-    pcfg_nonterminal_limit.require(nonterminals);
-    std::vector<std::size_t> widths(nonterminals, nonterminals * nonterminals + symbols);
-    widths.push_back(2);
-    return widths;
-  }
+  static std::vector<std::size_t> shape(std::size_t nonterminals, std::size_t symbols);
 
   static double expect(const Distributions& table, WordView word, double weight,
                        Distributions* counts);
@@ -65,10 +55,7 @@ class Pcfg final : public StochasticLanguage {
 };
 
 /// The grammar of strings that a model is or holds, else null.
-inline const Mcfg* grammar_in(const Model& model) {
-  const auto* baseline = model.as<Pcfg>();
-  return baseline != nullptr ? &baseline->grammar() : model.as<Mcfg>();
-}
+const Mcfg* grammar_in(const Model& model);
 
 namespace detail {
 Pcfg train_pcfg(const Source& examples, const BaselineOptions& options);

@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include <langspan/core/config.hpp>
 #include <langspan/core/language.hpp>
 #include <langspan/core/progress.hpp>
 
@@ -45,10 +46,7 @@ class StochasticLanguage : public Language {
   }
 
   /// -log2 P, of the whole string.
-  [[nodiscard]] double strangeness(const Text& text) const override {
-    return knows(text) ? 0 - log_probability(text) / std::numbers::ln2
-                       : std::numeric_limits<double>::infinity();
-  }
+  [[nodiscard]] LANGSPAN_INLINE double strangeness(const Text& text) const override;
 
   [[nodiscard]] double threshold() const { return threshold_; }
   [[nodiscard]] const Distributions& distributions() const { return distributions_; }
@@ -57,44 +55,16 @@ class StochasticLanguage : public Language {
     return per_symbol(word) >= threshold_;
   }
 
-  [[nodiscard]] Rejection why_not(WordView word) const override {
-    const double found = per_symbol(word);
-    if (std::isinf(found)) {
-      return {.rule = "the model gives it probability 0"};
-    }
-    return {.rule = "log-probability per symbol is under " + figure(threshold_),
-            .detail = "found " + figure(found)};
-  }
+  [[nodiscard]] LANGSPAN_INLINE Rejection why_not(WordView word) const override;
 
  protected:
-  StochasticLanguage(Alphabet alphabet, Distributions distributions, double threshold)
-      : alphabet_(std::move(alphabet)),
-        distributions_(std::move(distributions)),
-        threshold_(threshold) {}
+  StochasticLanguage(Alphabet alphabet, Distributions distributions, double threshold);
 
-  void require_shape(const std::vector<std::size_t>& widths) const {
-    // The lower bound keeps a product of a few of them well inside a double.
-    const auto is_probability = [](double p) { return p == 0 || (p >= 1e-40 && p <= 1); };
-    const auto fits = [&](const std::vector<double>& row, std::size_t width) {
-      const double total = std::accumulate(row.begin(), row.end(), 0.0);
-      return row.size() == width && std::ranges::all_of(row, is_probability) &&
-             (total == 0 || std::abs(total - 1) < 1e-6);
-    };
-    if (!std::ranges::equal(distributions_, widths, fits) || !std::isfinite(threshold_)) {
-      throw InputError("the model's rows are not probability distributions of the right sizes");
-    }
-  }
+  void require_shape(const std::vector<std::size_t>& widths) const;
 
-  static std::string figure(double value) {
-    std::ostringstream out;
-    out.precision(4);
-    out << value;
-    return out.str();
-  }
+  static std::string figure(double value);
 
-  [[nodiscard]] std::string heading(const std::string& kind) const {
-    return kind + "; accepts when log P(w) / (|w| + 1) >= " + figure(threshold_);
-  }
+  [[nodiscard]] std::string heading(const std::string& kind) const;
 
  private:
   Alphabet alphabet_;
@@ -103,3 +73,7 @@ class StochasticLanguage : public Language {
 };
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/baselines/detail/stochastic_impl.hpp>
+#endif

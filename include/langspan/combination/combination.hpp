@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <langspan/core/config.hpp>
 #include <langspan/core/language.hpp>
 
 namespace langspan {
@@ -23,19 +24,22 @@ class Combination : public Language {
  public:
   [[nodiscard]] std::vector<Model> parts() const;
 
-  [[nodiscard]] const Alphabet& alphabet() const override;
-  void print(std::ostream& out) const override;
-  [[nodiscard]] std::size_t examples_held() const override;
+  [[nodiscard]] LANGSPAN_INLINE const Alphabet& alphabet() const override;
+  LANGSPAN_INLINE void print(std::ostream& out) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::size_t examples_held() const override;
 
-  [[nodiscard]] bool contains(WordView word) const override;
-  void contains_each(const Corpus& words, std::span<std::uint8_t> accepted) const override;
-  [[nodiscard]] Rejection why_not(WordView word) const override;
+  [[nodiscard]] LANGSPAN_INLINE bool contains(WordView word) const override;
+  LANGSPAN_INLINE void contains_each(const Corpus& words,
+                                     std::span<std::uint8_t> accepted) const override;
+  [[nodiscard]] LANGSPAN_INLINE Rejection why_not(WordView word) const override;
 
-  [[nodiscard]] std::optional<Rejection> against_unseen(const Text& text) const override;
-  [[nodiscard]] std::vector<Rejection> violations(const Text& text) const override;
-  [[nodiscard]] std::optional<Rejection> dead_end(const Text& prefix) const override;
-  [[nodiscard]] double strangeness(const Text& text) const override;
-  [[nodiscard]] std::unique_ptr<Monitor> monitor() const override;
+  [[nodiscard]] LANGSPAN_INLINE std::optional<Rejection> against_unseen(
+      const Text& text) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::vector<Rejection> violations(const Text& text) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::optional<Rejection> dead_end(
+      const Text& prefix) const override;
+  [[nodiscard]] LANGSPAN_INLINE double strangeness(const Text& text) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::unique_ptr<Monitor> monitor() const override;
 
  protected:
   Combination(bool needs_all, std::span<const Model> parts, Alphabet first_symbols);
@@ -63,14 +67,10 @@ class Union final : public Combination {
 };
 
 /// Both must read characters, or both words.
-inline Intersection intersect(const Model& first, const Model& second) {
-  return Intersection(std::vector{first, second});
-}
+Intersection intersect(const Model& first, const Model& second);
 
 /// Exactly the strings of either model, whereas `join` generalises from the examples of both.
-inline Union unite(const Model& first, const Model& second) {
-  return Union(std::vector{first, second});
-}
+Union unite(const Model& first, const Model& second);
 
 }  // namespace langspan
 

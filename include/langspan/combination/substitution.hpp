@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <langspan/core/config.hpp>
 #include <langspan/core/language.hpp>
 
 namespace langspan {
@@ -35,13 +36,7 @@ struct Substitution {
   Substitution() = default;
 
   /// Strings of characters, as in `{{"a", {"(", "begin"}}, {"b", {")", "end"}}}`.
-  Substitution(std::initializer_list<Alternatives> table) {
-    for (const auto& [symbol, strings] : table) {
-      for (const std::string_view string : strings) {
-        add(symbol, string);
-      }
-    }
-  }
+  Substitution(std::initializer_list<Alternatives> table);
 
   template <StringLike String>
   void add(std::string_view symbol, String&& string) {
@@ -71,18 +66,19 @@ class SubstitutedLanguage final : public Language {
   [[nodiscard]] const Word& symbols() const;
   [[nodiscard]] const Corpus& strings() const;
 
-  [[nodiscard]] const Alphabet& alphabet() const override;
-  void print(std::ostream& out) const override;
+  [[nodiscard]] LANGSPAN_INLINE const Alphabet& alphabet() const override;
+  LANGSPAN_INLINE void print(std::ostream& out) const override;
   [[nodiscard]] std::size_t examples_held() const override { return model_.examples_held(); }
 
-  [[nodiscard]] bool contains(WordView word) const override;
-  [[nodiscard]] Rejection why_not(WordView word) const override;
+  [[nodiscard]] LANGSPAN_INLINE bool contains(WordView word) const override;
+  [[nodiscard]] LANGSPAN_INLINE Rejection why_not(WordView word) const override;
 
   /// Those of the first reading, at the text's own positions.
-  [[nodiscard]] std::vector<Rejection> violations(const Text& text) const override;
-  [[nodiscard]] std::optional<Rejection> dead_end(const Text& prefix) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::vector<Rejection> violations(const Text& text) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::optional<Rejection> dead_end(
+      const Text& prefix) const override;
   /// The model's score for an accepted reading, or else the first. Infinite if there is none.
-  [[nodiscard]] double strangeness(const Text& text) const override;
+  [[nodiscard]] LANGSPAN_INLINE double strangeness(const Text& text) const override;
 
  private:
   Model model_;

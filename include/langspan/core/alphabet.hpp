@@ -32,7 +32,7 @@ enum class Tokens : std::uint8_t { chars, words };
 /// The users' symbol names, numbered in order of arrival.
 class Alphabet {
  public:
-  explicit Alphabet(Tokens tokens = Tokens::chars) : tokens_(tokens) { by_byte_.fill(no_symbol); }
+  explicit Alphabet(Tokens tokens = Tokens::chars);
 
   [[nodiscard]] Tokens tokens() const { return tokens_; }
   [[nodiscard]] std::size_t size() const { return names_.size(); }
@@ -43,7 +43,7 @@ class Alphabet {
   }
 
   /// Says that these names are readable stand-ins for those of `ids`, symbol by symbol.
-  void stand_for(Alphabet ids) { ids_ = std::make_shared<const Alphabet>(std::move(ids)); }
+  void stand_for(Alphabet ids);
 
   /// The name that the data has, which is the one that feature maps go by.
   [[nodiscard]] std::string_view data_name(Symbol symbol) const {
@@ -59,39 +59,19 @@ class Alphabet {
   [[nodiscard]] const std::array<Symbol, 256>& by_byte() const { return by_byte_; }
 
   Symbol intern(std::string_view name) {
-    if (const Symbol known = find(name); known != no_symbol) {
-      return known;
-    }
-    alphabet_limit.require(size() + 1);
-    const Symbol symbol = names_.intern(name);
-    if (name.size() == 1) {
-      by_byte_[static_cast<unsigned char>(name[0])] = symbol;
-    }
-    return symbol;
+    const Symbol known = find(name);
+    return known != no_symbol ? known : add(name);
   }
 
   /// Adds the other alphabet's names, and returns the number here of each of its symbols.
-  Word absorb(const Alphabet& other) {
-    Word renumbered(other.size());
-    for (Symbol symbol = 0; symbol < other.size(); ++symbol) {
-      renumbered[symbol] = intern(other.name(symbol));
-    }
-    return renumbered;
-  }
+  Word absorb(const Alphabet& other);
 
   /// The string as a line of input.
-  [[nodiscard]] std::string spell(WordView word) const {
-    std::string line;
-    for (std::size_t i = 0; i < word.size(); ++i) {
-      if (i > 0 && tokens_ == Tokens::words) {
-        line += ' ';
-      }
-      line += name(word[i]);
-    }
-    return line;
-  }
+  [[nodiscard]] std::string spell(WordView word) const;
 
  private:
+  Symbol add(std::string_view name);
+
   Tokens tokens_;
   Interner<char> names_;
   std::array<Symbol, 256> by_byte_{};
@@ -138,3 +118,7 @@ class Text : public WordView {
 };
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/core/detail/alphabet_impl.hpp>
+#endif

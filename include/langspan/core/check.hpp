@@ -15,50 +15,14 @@
 namespace langspan {
 
 /// 1 or 0 for each word, whose `alphabet` extends the language's.
-inline std::vector<std::uint8_t> verdicts(const Language& language, const Corpus& words,
-                                          const Alphabet& alphabet) {
-  const std::size_t known = language.alphabet().size();
-  std::vector<std::uint8_t> accepted(words.size());
-  if (alphabet.size() <= known) {
-    language.contains_each(words, accepted);
-    return accepted;
-  }
-  Corpus familiar;
-  std::vector<std::size_t> places;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    if (language.knows(words[i])) {
-      familiar.add(words[i]);
-      places.push_back(i);
-    } else {
-      accepted[i] = language.against_unseen({words[i], alphabet}) ? 0 : 1;
-    }
-  }
-  std::vector<std::uint8_t> found(places.size());
-  language.contains_each(familiar, found);
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    accepted[places[i]] = found[i];
-  }
-  return accepted;
-}
+std::vector<std::uint8_t> verdicts(const Language& language, const Corpus& words,
+                                   const Alphabet& alphabet);
 
 /// The reason for a rejected text, whose alphabet extends the language's.
-inline Rejection why_not(const Language& language, const Text& text) {
-  auto unseen = language.knows(text) ? std::nullopt : language.against_unseen(text);
-  return unseen ? std::move(*unseen) : language.why_not(text);
-}
+Rejection why_not(const Language& language, const Text& text);
 
 /// The model's own id for the rule, or else a hash of its text.
-inline std::string rule_id(const Rejection& rejection) {
-  if (!rejection.id.empty()) {
-    return rejection.id;
-  }
-  const std::uint64_t hash = hash_sequence<char>(rejection.rule);
-  std::string id(8, '0');
-  for (std::size_t i = 0; i < id.size(); ++i) {
-    id[i] = std::string_view("0123456789abcdef")[(hash >> (4 * i)) % 16];
-  }
-  return id;
-}
+std::string rule_id(const Rejection& rejection);
 
 struct Totals {
   /// Of open strings, those that are pending.
@@ -113,34 +77,14 @@ struct DistinctWords {
   /// For each word of the chunk, its place among `words`.
   std::vector<std::uint32_t> places;
 
-  explicit DistinctWords(const Corpus& all) {
-    Interner<Symbol> seen;
-    places.reserve(all.size());
-    for (const WordView word : all) {
-      places.push_back(seen.intern(word));
-      if (places.back() == words.size()) {
-        words.add(word);
-      }
-    }
-  }
+  explicit DistinctWords(const Corpus& all);
 
-  [[nodiscard]] std::vector<double> scores(const Language& language, const Alphabet& names) const {
-    std::vector<double> found(words.size());
-    language.strangeness_each(words, names, found);
-    return found;
-  }
+  [[nodiscard]] std::vector<double> scores(const Language& language, const Alphabet& names) const;
 };
 
 /// Adds the chunk's scores to `all` when its turn comes.
-inline void append_scores(const Language& language, const Chunk& chunk,
-                          const WaitForTurn& wait_for_turn, std::vector<double>& all) {
-  const DistinctWords distinct(chunk.strings);
-  const std::vector<double> found = distinct.scores(language, chunk.alphabet);
-  wait_for_turn();
-  for (const std::uint32_t place : distinct.places) {
-    all.push_back(found[place]);
-  }
-}
+void append_scores(const Language& language, const Chunk& chunk, const WaitForTurn& wait_for_turn,
+                   std::vector<double>& all);
 
 }  // namespace detail
 
@@ -156,18 +100,7 @@ std::vector<double> scores(const Language& language, Strings&& strings) {
 
 /// The area under the ROC curve: the chance that a negative scores higher than a positive, with a
 /// tie counting half. It is 1/2 if either list is empty.
-inline double auc(std::vector<double> positive, std::span<const double> negative) {
-  if (positive.empty() || negative.empty()) {
-    return 0.5;
-  }
-  std::ranges::sort(positive);
-  double halves = 0;
-  for (const double score : negative) {
-    const auto ties = std::ranges::equal_range(positive, score);
-    halves += static_cast<double>(2 * (ties.begin() - positive.begin()) + std::ssize(ties));
-  }
-  return halves / 2 / static_cast<double>(positive.size()) / static_cast<double>(negative.size());
-}
+double auc(std::vector<double> positive, std::span<const double> negative);
 
 /// Verdicts on strings known to be in the language and outside it. A ratio of nothing is 0.
 struct Evaluation {
@@ -235,3 +168,7 @@ Evaluation evaluate(const Language& language, Positive&& positive, Negative&& ne
 }
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/core/detail/check_impl.hpp>
+#endif

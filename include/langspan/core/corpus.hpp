@@ -79,13 +79,10 @@ class Corpus {
   Buffer<std::size_t> ends_{0};
 };
 
-inline std::vector<std::string> spell_each(const Corpus& words, const Alphabet& alphabet) {
-  std::vector<std::string> lines;
-  lines.reserve(words.size());
-  for (const WordView word : words) {
-    lines.push_back(alphabet.spell(word));
-  }
-  return lines;
-}
+std::vector<std::string> spell_each(const Corpus& words, const Alphabet& alphabet);
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/core/detail/corpus_impl.hpp>
+#endif

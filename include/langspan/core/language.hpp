@@ -10,30 +10,44 @@
 #include <string>
 #include <vector>
 
+#include <langspan/core/config.hpp>
 #include <langspan/core/corpus.hpp>
 #include <langspan/core/monitor.hpp>
 #include <langspan/core/strings.hpp>
 
 namespace langspan {
+namespace detail {
+
+/// Builds one text. Its alphabet is the given one, or a copy with the names that it lacks.
+class TextBuilder {
+ public:
+  explicit TextBuilder(const Alphabet& known);
+
+  void add(std::string_view name) {
+    const Symbol symbol = names_->find(name);
+    word_.push_back(symbol == no_symbol ? add_unseen(name) : symbol);
+  }
+
+  [[nodiscard]] Text text() const { return {word_, *names_}; }
+
+ private:
+  Symbol add_unseen(std::string_view name);
+
+  const Alphabet* names_;
+  std::shared_ptr<Alphabet> wider_;
+  Word word_;
+};
+
+}  // namespace detail
 
 /// The questions that every model answers. All members are safe to call from several threads.
 class Language {
   /// Calls `ask` with the string as a text whose alphabet extends this one.
   template <StringLike String, std::invocable<const Text&> Question>
   [[nodiscard]] auto ask_about(String& string, Question ask) const {
-    const Alphabet* names = &alphabet();
-    std::unique_ptr<Alphabet> wider;
-    Word word;
-    word.reserve(64);
-    for_each_name(string, [&](std::string_view name) {
-      const Symbol symbol = names->find(name);
-      if (symbol == no_symbol && !wider) {
-        wider = std::make_unique<Alphabet>(*names);
-        names = wider.get();
-      }
-      word.push_back(symbol == no_symbol ? wider->intern(name) : symbol);
-    });
-    return ask(Text(word, *names));
+    detail::TextBuilder builder(alphabet());
+    for_each_name(string, [&](std::string_view name) { builder.add(name); });
+    return ask(builder.text());
   }
 
  public:
@@ -87,11 +101,8 @@ class Language {
   [[nodiscard]] virtual bool contains(WordView word) const = 0;
 
   /// Sets `accepted[i]` to 1 or 0 for each word, on the calling thread.
-  virtual void contains_each(const Corpus& words, std::span<std::uint8_t> accepted) const {
-    for (std::size_t i = 0; i < words.size(); ++i) {
-      accepted[i] = contains(words[i]) ? 1 : 0;
-    }
-  }
+  LANGSPAN_INLINE virtual void contains_each(const Corpus& words,
+                                             std::span<std::uint8_t> accepted) const;
 
   /// Only for a word that is rejected.
   [[nodiscard]] virtual Rejection why_not(WordView word) const = 0;
@@ -99,30 +110,20 @@ class Language {
   // The texts given to the rest have an alphabet that extends `alphabet()`.
 
   /// The verdict on a text that holds a symbol outside `alphabet()`; empty if it is accepted.
-  [[nodiscard]] virtual std::optional<Rejection> against_unseen(const Text& text) const {
-    return first_unknown_symbol(text, alphabet().size());
-  }
+  [[nodiscard]] LANGSPAN_INLINE virtual std::optional<Rejection> against_unseen(
+      const Text& text) const;
 
-  [[nodiscard]] virtual std::vector<Rejection> violations(const Text& text) const {
-    auto reason = reason_against(text);
-    return reason ? std::vector{std::move(*reason)} : std::vector<Rejection>{};
-  }
+  [[nodiscard]] LANGSPAN_INLINE virtual std::vector<Rejection> violations(const Text& text) const;
 
   /// Why no accepted string starts with the text. When unsure, it is empty.
-  [[nodiscard]] virtual std::optional<Rejection> dead_end(const Text& prefix) const {
-    return first_unknown_symbol(prefix, alphabet().size());
-  }
+  [[nodiscard]] LANGSPAN_INLINE virtual std::optional<Rejection> dead_end(const Text& prefix) const;
 
   /// Never NaN, but it may be infinite.
   [[nodiscard]] virtual double strangeness(const Text& text) const { return admits(text) ? 0 : 1; }
 
   /// Sets `scores[i]` for each word, on the calling thread.
-  virtual void strangeness_each(const Corpus& words, const Alphabet& names,
-                                std::span<double> scores) const {
-    for (std::size_t i = 0; i < words.size(); ++i) {
-      scores[i] = strangeness({words[i], names});
-    }
-  }
+  LANGSPAN_INLINE virtual void strangeness_each(const Corpus& words, const Alphabet& names,
+                                                std::span<double> scores) const;
 
   /// Null if the language has no better way than to ask `dead_end` about each prefix.
   [[nodiscard]] virtual std::unique_ptr<Monitor> monitor() const { return nullptr; }
@@ -136,12 +137,7 @@ class Language {
     return knows(text) ? contains(text) : !against_unseen(text);
   }
 
-  [[nodiscard]] std::optional<Rejection> reason_against(const Text& text) const {
-    if (!knows(text)) {
-      return against_unseen(text);
-    }
-    return contains(text) ? std::nullopt : std::optional(why_not(text));
-  }
+  [[nodiscard]] std::optional<Rejection> reason_against(const Text& text) const;
 
  protected:
   Language() = default;
@@ -195,3 +191,7 @@ class Model final : public Language {
 };
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/core/detail/language_impl.hpp>
+#endif

@@ -20,10 +20,11 @@ struct Limit {
     }
   }
 
-  [[noreturn]] void refuse(std::uint64_t value) const {
-    throw LimitError(std::string(what) + ": " + std::to_string(value) + " is over the limit of " +
-                     std::to_string(most) + "; " + std::string(advice));
-  }
+  [[noreturn]] void refuse(std::uint64_t value) const;
 };
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/core/detail/limits_impl.hpp>
+#endif

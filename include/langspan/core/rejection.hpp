@@ -28,11 +28,7 @@ struct Rejection {
 
   [[nodiscard]] std::string message() const { return detail.empty() ? rule : rule + "; " + detail; }
 
-  static Rejection unknown_symbol(std::string_view name, std::size_t position) {
-    return {.rule = "symbol " + quote(name) + " never occurs in the examples",
-            .detail = "found at position " + std::to_string(position + 1),
-            .position = position};
-  }
+  static Rejection unknown_symbol(std::string_view name, std::size_t position);
 
   friend std::ostream& operator<<(std::ostream& out, const Rejection& rejection) {
     return out << rejection.message();
@@ -40,13 +36,10 @@ struct Rejection {
 };
 
 /// The rejection for the first symbol of the text that is not among the first `known`, if any.
-inline std::optional<Rejection> first_unknown_symbol(const Text& text, std::size_t known) {
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] >= known) {
-      return Rejection::unknown_symbol(text.alphabet().name(text[i]), i);
-    }
-  }
-  return std::nullopt;
-}
+std::optional<Rejection> first_unknown_symbol(const Text& text, std::size_t known);
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/core/detail/rejection_impl.hpp>
+#endif

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <utility>
 
+#include <langspan/core/config.hpp>
 #include <langspan/core/source.hpp>
 
 namespace langspan {
@@ -33,25 +34,15 @@ class Sample final : public detail::MemorySource {
   }
 
  private:
-  void load(const Source& source) {
-    alphabet = source.scan([&](const Chunk& chunk, const WaitForTurn& wait_for_turn) {
-      wait_for_turn();
-      for (const WordView word : chunk.strings) {
-        strings.add(word);
-      }
-    });
-  }
+  void load(const Source& source);
 
   [[nodiscard]] Tokens tokens() const override { return alphabet.tokens(); }
 
-  [[nodiscard]] Reader start() const override {
-    return [this](detail::MemoryBatch& batch) {
-      batch.take(size(), [&](std::size_t i) { return strings[i].size(); });
-      batch.encoder = [this, &batch](const Alphabet& known, detail::Encoded& out) {
-        detail::translate(strings, alphabet, batch.first, batch.count, known, out);
-      };
-    };
-  }
+  [[nodiscard]] LANGSPAN_INLINE Reader start() const override;
 };
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/core/detail/sample_impl.hpp>
+#endif

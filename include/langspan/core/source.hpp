@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 
+#include <langspan/core/config.hpp>
 #include <langspan/core/detail/string_encoder.hpp>
 
 namespace langspan {
@@ -31,41 +32,19 @@ struct MemoryBatch {
     return symbols;
   }
 
-  Encoded& encode(const Alphabet& known) {
-    encoded.strings.clear();
-    encoded.fresh = {};
-    encoder(known, encoded);
-    return encoded;
-  }
+  Encoded& encode(const Alphabet& known);
 
-  [[nodiscard]] Origins origins() const {
-    return [this](std::size_t i) { return "string " + std::to_string(first + i + 1); };
-  }
+  [[nodiscard]] Origins origins() const;
 };
 
 /// Encodes some words of a corpus that has an alphabet of its own.
-inline void translate(const Corpus& words, const Alphabet& names, std::size_t first,
-                      std::size_t count, const Alphabet& known, Encoded& out) {
-  Word numbers(names.size(), no_symbol);
-  for (std::size_t i = first; i < first + count; ++i) {
-    out.strings.add(words[i]);
-  }
-  for (Symbol& symbol : out.strings.storage().symbols) {
-    if (numbers[symbol] == no_symbol) {
-      numbers[symbol] = out.symbol_of(names.name(symbol), known);
-    }
-    symbol = numbers[symbol];
-  }
-}
+void translate(const Corpus& words, const Alphabet& names, std::size_t first, std::size_t count,
+               const Alphabet& known, Encoded& out);
 
 class MemorySource : public Source {
  public:
-  Alphabet scan(const Work& work) const override {  // NOLINT(modernize-use-nodiscard)
-    return scan_batches(batches(), tokens(), work);
-  }
-  void scan_as(const Alphabet& known, const Work& work) const override {
-    scan_batches_as(batches(), known, work);
-  }
+  LANGSPAN_INLINE Alphabet scan(const Work& work) const override;
+  LANGSPAN_INLINE void scan_as(const Alphabet& known, const Work& work) const override;
 
  protected:
   /// Is given a batch with its `first` and `room` set, and sets its `count` and `encoder`.
@@ -74,18 +53,7 @@ class MemorySource : public Source {
   [[nodiscard]] virtual Tokens tokens() const = 0;
 
  private:
-  [[nodiscard]] BatchReader<MemoryBatch> batches() const {
-    return [read = start(), next = std::size_t{0},
-            given = std::size_t{0}](MemoryBatch& batch) mutable {
-      batch.first = next;
-      batch.count = 0;
-      batch.room = next_chunk_size(given, std::size_t{1} << 16U);
-      given += batch.room;
-      read(batch);
-      next += batch.count;
-      return batch.count > 0;
-    };
-  }
+  [[nodiscard]] BatchReader<MemoryBatch> batches() const;
 };
 
 /// Strings that lie in memory and know their sizes, so that several threads can read them.
@@ -181,3 +149,7 @@ decltype(auto) as_source(Strings& examples) {
 }
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/core/detail/source_impl.hpp>
+#endif

@@ -72,6 +72,8 @@ void visit_name(const Value& value, Visit& visit) {
   }
 }
 
+std::string_view code_point_at(std::string_view text, std::size_t at);
+
 template <NameVisitor Visit>
 void visit_code_points(std::string_view text, Visit& visit) {
   for (std::size_t at = 0; at < text.size();) {
@@ -79,13 +81,9 @@ void visit_code_points(std::string_view text, Visit& visit) {
       visit(std::string_view(&text[at++], 1));
       continue;
     }
-    const std::size_t length = code_point_length(text.substr(at));
-    if (length == 0) {
-      throw InputError("a string is not UTF-8 at byte " + std::to_string(at + 1) +
-                       "; pass raw bytes as a vector<unsigned char>");
-    }
-    visit(text.substr(at, length));
-    at += length;
+    const std::string_view point = code_point_at(text, at);
+    visit(point);
+    at += point.size();
   }
 }
 
@@ -119,13 +117,10 @@ Word encode(String&& string, Alphabet& alphabet) {
 }
 
 /// Splits at ASCII whitespace, to make a string of words: `model.accepts(words("open close"))`.
-inline std::vector<std::string> words(std::string_view line) {
-  std::istringstream in{std::string(line)};
-  std::vector<std::string> found;
-  for (std::string word; in >> word;) {
-    found.push_back(word);
-  }
-  return found;
-}
+std::vector<std::string> words(std::string_view line);
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/core/detail/strings_impl.hpp>
+#endif

@@ -33,49 +33,10 @@ inline unsigned thread_count() {
 }
 
 /// Runs `work` on `count` threads, the caller's among them, and rethrows the first exception.
-inline void run_workers(std::size_t count, const std::function<void()>& work) {
-  if (count <= 1) {
-    work();
-    return;
-  }
-  std::mutex mutex;
-  std::exception_ptr failure;
-  const auto guarded = [&] {
-    const bool outer = std::exchange(detail::inside_workers, true);
-    try {
-      work();
-    } catch (...) {
-      const std::scoped_lock lock(mutex);
-      failure = failure ? failure : std::current_exception();
-    }
-    detail::inside_workers = outer;
-  };
-  {
-    std::vector<std::jthread> others;
-    while (others.size() + 1 < count) {
-      others.emplace_back(guarded);
-    }
-    guarded();
-  }
-  if (failure) {
-    std::rethrow_exception(failure);
-  }
-}
+void run_workers(std::size_t count, const std::function<void()>& work);
 
 /// Calls `work(i)` for every i below `count`, in any order.
-inline void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work) {
-  std::atomic<std::size_t> next{0};
-  run_workers(std::min<std::size_t>(count, thread_count()), [&] {
-    try {
-      for (std::size_t i = next++; i < count; i = next++) {
-        work(i);
-      }
-    } catch (...) {
-      next = count;
-      throw;
-    }
-  });
-}
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work);
 
 /// Blocks until every earlier item of a pipeline is finished. From then on the item has the
 /// shared state to itself. Calling it again does nothing.
@@ -141,3 +102,7 @@ void run_pipeline(const std::function<bool(Item&)>& produce,
 }
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/core/detail/threads_impl.hpp>
+#endif

@@ -71,17 +71,7 @@ class CongruentialTreeLearner {
   }
 
  private:
-  Word number(const Tree& tree) {
-    Word word;
-    for (const Tree::Node& node : tree.nodes()) {
-      if (rank_ > 0 && node.arity > rank_) {
-        throw InputError("the rank " + std::to_string(rank_) + " is too small: " +
-                         quote(node.label) + " has " + count_of(node.arity, "subtree"));
-      }
-      word.push_back(learner_->alphabet.intern(ranked_name(node)));
-    }
-    return word;
-  }
+  Word number(const Tree& tree);
 
   std::size_t rank_;
   std::unique_ptr<detail::OracleLearner> learner_;

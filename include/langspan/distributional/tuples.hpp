@@ -34,14 +34,7 @@ namespace detail {
 struct Binomials {
   std::array<std::array<std::uint64_t, 66>, 65> of{};
 
-  Binomials() {
-    for (std::size_t n = 0; n < of.size(); ++n) {
-      of[n][0] = 1;
-      for (std::size_t k = 1; k <= n; ++k) {
-        of[n][k] = of[n - 1][k - 1] + of[n - 1][k];
-      }
-    }
-  }
+  Binomials();
 };
 
 inline const Binomials& binomials() {
@@ -113,23 +106,7 @@ struct Tuples {
 
   /// An upper estimate of the splits of all pieces of a string. A split with s runs in all, into
   /// which m components are cut, has s + m bounds.
-  [[nodiscard]] double estimate_splits(std::size_t length) const {
-    const auto& choose = detail::binomials().of;
-    const auto parts = static_cast<double>(std::max<std::size_t>(std::min(q, length), 2));
-    const std::size_t most_runs = std::min(p, length) * std::min(q, length) + (q == 1 ? 1 : 0);
-    double sum = 0;
-    double fresh_starts = 1;
-    for (std::size_t m = 1; m <= std::min(p, length); ++m) {
-      double labellings = fresh_starts;
-      for (std::size_t s = m; s <= most_runs && s + m <= length + 1; ++s) {
-        sum += static_cast<double>(choose[length + 1][s + m]) *
-               static_cast<double>(choose[s - 1][m - 1]) * labellings;
-        labellings *= s == 1 ? 1 : parts - 1;
-      }
-      fresh_starts *= m == 1 ? 2 : parts;
-    }
-    return sum;
-  }
+  [[nodiscard]] double estimate_splits(std::size_t length) const;
 
  private:
   struct Split {
@@ -165,3 +142,7 @@ struct Tuples {
 };
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/distributional/detail/tuples_impl.hpp>
+#endif

@@ -71,35 +71,15 @@ struct Rule {
   /// The chance that the head takes this rule, if `Rules::weighted`.
   double probability = 1;
 
-  Rule& add_terminal(Symbol symbol) {
-    body.push_back(Item::terminal(symbol));
-    return *this;
-  }
+  Rule& add_terminal(Symbol symbol);
 
   /// Appends a child of dimension 1, as in a context-free rule.
-  Rule& add_child(Nonterminal child) {
-    body.push_back(Item::variable(children.size()));
-    children.push_back(child);
-    return *this;
-  }
+  Rule& add_child(Nonterminal child);
 
   /// The body, cut at its gaps.
-  [[nodiscard]] std::vector<std::span<const Item>> components() const {
-    std::vector<std::span<const Item>> parts;
-    for (auto begin = body.begin();;) {
-      const auto end = std::find(begin, body.end(), Item::gap());
-      parts.emplace_back(begin, end);
-      if (end == body.end()) {
-        return parts;
-      }
-      begin = end + 1;
-    }
-  }
+  [[nodiscard]] std::vector<std::span<const Item>> components() const;
 
-  [[nodiscard]] std::size_t terminal_count() const {
-    return static_cast<std::size_t>(
-        std::count_if(body.begin(), body.end(), [](Item item) { return item.is_terminal(); }));
-  }
+  [[nodiscard]] std::size_t terminal_count() const;
 
   bool operator==(const Rule&) const = default;
 };
@@ -121,11 +101,7 @@ struct Rules {
   bool weighted = false;
 
   /// `Cfg` and `Mcfg` give a name to each nonterminal that has none.
-  Nonterminal add_nonterminal(std::size_t dimension = 1, std::string name = {}) {
-    dimension_limit.require(dimension);
-    nonterminals.push_back({std::move(name), static_cast<std::uint32_t>(dimension)});
-    return static_cast<Nonterminal>(nonterminals.size() - 1);
-  }
+  Nonterminal add_nonterminal(std::size_t dimension = 1, std::string name = {});
 
   [[nodiscard]] std::uint32_t dimension(Nonterminal nonterminal) const {
     return nonterminals[nonterminal].dimension;
@@ -133,33 +109,21 @@ struct Rules {
   [[nodiscard]] const std::string& name(Nonterminal nonterminal) const {
     return nonterminals[nonterminal].name;
   }
-  [[nodiscard]] bool context_free() const {
-    return std::ranges::all_of(nonterminals, [](const auto& one) { return one.dimension == 1; });
-  }
+  [[nodiscard]] bool context_free() const;
 };
 
 namespace detail {
 
 /// The numbers of each nonterminal's rules.
-inline Groups<std::uint32_t> rules_by_head(const Rules& grammar) {
-  return {grammar.nonterminals.size(), [&](auto add) {
-            for (std::uint32_t i = 0; i < grammar.rules.size(); ++i) {
-              add(grammar.rules[i].head, i);
-            }
-          }};
-}
+Groups<std::uint32_t> rules_by_head(const Rules& grammar);
 
 /// The numbers of the rules that use each nonterminal, once for each use.
-inline Groups<std::uint32_t> rules_by_child(const Rules& grammar) {
-  return {grammar.nonterminals.size(), [&](auto add) {
-            for (std::uint32_t i = 0; i < grammar.rules.size(); ++i) {
-              for (const Nonterminal child : grammar.rules[i].children) {
-                add(child, i);
-              }
-            }
-          }};
-}
+Groups<std::uint32_t> rules_by_child(const Rules& grammar);
 
 }  // namespace detail
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/grammar/detail/rules_impl.hpp>
+#endif

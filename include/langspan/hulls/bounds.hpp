@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include <langspan/core/config.hpp>
 #include <langspan/core/language.hpp>
 #include <langspan/core/source.hpp>
 #include <langspan/hulls/bounds_options.hpp>
@@ -35,18 +36,20 @@ class Bounds final : public Language {
   /// The bounds as `print` lists them, but for the differences that follow from two other bounds.
   [[nodiscard]] std::vector<std::string> rules() const;
 
-  [[nodiscard]] const Alphabet& alphabet() const override;
-  void print(std::ostream& out) const override;
+  [[nodiscard]] LANGSPAN_INLINE const Alphabet& alphabet() const override;
+  LANGSPAN_INLINE void print(std::ostream& out) const override;
 
-  [[nodiscard]] bool contains(WordView word) const override;
-  [[nodiscard]] Rejection why_not(WordView word) const override;
+  [[nodiscard]] LANGSPAN_INLINE bool contains(WordView word) const override;
+  [[nodiscard]] LANGSPAN_INLINE Rejection why_not(WordView word) const override;
 
-  [[nodiscard]] std::optional<Rejection> against_unseen(const Text& text) const override;
-  [[nodiscard]] std::vector<Rejection> violations(const Text& text) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::optional<Rejection> against_unseen(
+      const Text& text) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::vector<Rejection> violations(const Text& text) const override;
   /// Any bound on prefixes, or else the upper bound of a feature that can only grow.
-  [[nodiscard]] std::optional<Rejection> dead_end(const Text& prefix) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::optional<Rejection> dead_end(
+      const Text& prefix) const override;
   /// The greatest amount by which the text passes a bound.
-  [[nodiscard]] double strangeness(const Text& text) const override;
+  [[nodiscard]] LANGSPAN_INLINE double strangeness(const Text& text) const override;
 
  private:
   std::shared_ptr<const detail::BoundChecker> checker_;

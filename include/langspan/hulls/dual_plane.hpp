@@ -3,6 +3,7 @@
 #include <functional>
 
 #include <langspan/algebra/gram_schmidt.hpp>
+#include <langspan/core/config.hpp>
 #include <langspan/hulls/span.hpp>
 #include <langspan/maps/kernel.hpp>
 
@@ -49,14 +50,14 @@ class DualPlane final : public Language {
     return squared_distance_of({word, extended});
   }
 
-  [[nodiscard]] bool contains(WordView word) const override;
+  [[nodiscard]] LANGSPAN_INLINE bool contains(WordView word) const override;
 
-  [[nodiscard]] Rejection why_not(WordView word) const override;
+  [[nodiscard]] LANGSPAN_INLINE Rejection why_not(WordView word) const override;
 
   /// The distance from the plane; 0 exactly for accepted strings.
-  [[nodiscard]] double strangeness(const Text& text) const override;
+  [[nodiscard]] LANGSPAN_INLINE double strangeness(const Text& text) const override;
 
-  void print(std::ostream& out) const override;
+  LANGSPAN_INLINE void print(std::ostream& out) const override;
 
  private:
   /// An affine plane is measured from its first basis string.

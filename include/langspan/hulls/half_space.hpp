@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <langspan/core/check.hpp>
+#include <langspan/core/config.hpp>
 #include <langspan/core/progress.hpp>
 #include <langspan/core/sample.hpp>
 #include <langspan/kernels/any_kernel.hpp>
@@ -56,20 +57,23 @@ class HalfSpace final : public Language {
   /// Empty if the kernel's features cannot be listed.
   [[nodiscard]] std::vector<WeightedFeature> heaviest(std::size_t count) const;
 
-  void print(std::ostream& out) const override;
+  LANGSPAN_INLINE void print(std::ostream& out) const override;
 
-  [[nodiscard]] bool contains(WordView word) const override;
-  void contains_each(const Corpus& words, std::span<std::uint8_t> accepted) const override;
-  [[nodiscard]] Rejection why_not(WordView word) const override;
+  [[nodiscard]] LANGSPAN_INLINE bool contains(WordView word) const override;
+  LANGSPAN_INLINE void contains_each(const Corpus& words,
+                                     std::span<std::uint8_t> accepted) const override;
+  [[nodiscard]] LANGSPAN_INLINE Rejection why_not(WordView word) const override;
 
   /// A model of two classes judges such a text by its margin, and one of members alone rejects it.
-  [[nodiscard]] std::optional<Rejection> against_unseen(const Text& text) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::optional<Rejection> against_unseen(
+      const Text& text) const override;
   /// It can tell only from an unseen symbol, since what follows can outweigh any prefix.
-  [[nodiscard]] std::optional<Rejection> dead_end(const Text& prefix) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::optional<Rejection> dead_end(
+      const Text& prefix) const override;
 
-  [[nodiscard]] double strangeness(const Text& text) const override;
-  void strangeness_each(const Corpus& words, const Alphabet& names,
-                        std::span<double> scores) const override;
+  [[nodiscard]] LANGSPAN_INLINE double strangeness(const Text& text) const override;
+  LANGSPAN_INLINE void strangeness_each(const Corpus& words, const Alphabet& names,
+                                        std::span<double> scores) const override;
 
  private:
   class State;

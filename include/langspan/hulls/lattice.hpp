@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include <langspan/core/config.hpp>
 #include <langspan/hulls/span.hpp>
 
 namespace langspan {
@@ -31,18 +32,20 @@ class Lattice final : public Language {
   [[nodiscard]] std::vector<std::string> congruences() const;
 
   [[nodiscard]] const Alphabet& alphabet() const override { return plane_.alphabet(); }
-  void print(std::ostream& out) const override;
+  LANGSPAN_INLINE void print(std::ostream& out) const override;
 
-  [[nodiscard]] bool contains(WordView word) const override;
-  [[nodiscard]] Rejection why_not(WordView word) const override;
+  [[nodiscard]] LANGSPAN_INLINE bool contains(WordView word) const override;
+  [[nodiscard]] LANGSPAN_INLINE Rejection why_not(WordView word) const override;
 
-  [[nodiscard]] std::optional<Rejection> against_unseen(const Text& text) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::optional<Rejection> against_unseen(
+      const Text& text) const override;
   /// Those of the plane, or if the text lies in it, the broken congruences.
-  [[nodiscard]] std::vector<Rejection> violations(const Text& text) const override;
-  [[nodiscard]] std::optional<Rejection> dead_end(const Text& prefix) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::vector<Rejection> violations(const Text& text) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::optional<Rejection> dead_end(
+      const Text& prefix) const override;
   /// In the plane, the share of the congruences that are broken. Outside it, 1 more than the
   /// plane's score.
-  [[nodiscard]] double strangeness(const Text& text) const override;
+  [[nodiscard]] LANGSPAN_INLINE double strangeness(const Text& text) const override;
 
  private:
   std::shared_ptr<const detail::LatticeSteps> steps_;

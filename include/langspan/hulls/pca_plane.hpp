@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <langspan/core/config.hpp>
 #include <langspan/core/language.hpp>
 #include <langspan/kernels/any_kernel.hpp>
 
@@ -83,22 +84,25 @@ class KernelPca final : public Language {
   /// The texts' alphabet must extend the model's, as in `Source::scan_as`.
   [[nodiscard]] std::vector<Projection> project_each(const Texts& texts) const;
 
-  void contains_each(const Corpus& words, std::span<std::uint8_t> accepted) const override;
+  LANGSPAN_INLINE void contains_each(const Corpus& words,
+                                     std::span<std::uint8_t> accepted) const override;
 
-  [[nodiscard]] bool contains(WordView word) const override;
+  [[nodiscard]] LANGSPAN_INLINE bool contains(WordView word) const override;
 
-  [[nodiscard]] Rejection why_not(WordView word) const override;
+  [[nodiscard]] LANGSPAN_INLINE Rejection why_not(WordView word) const override;
 
-  [[nodiscard]] std::optional<Rejection> against_unseen(const Text& text) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::optional<Rejection> against_unseen(
+      const Text& text) const override;
   /// It can tell only from a symbol that no example has.
-  [[nodiscard]] std::optional<Rejection> dead_end(const Text& prefix) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::optional<Rejection> dead_end(
+      const Text& prefix) const override;
 
   /// The distance from the plane.
-  [[nodiscard]] double strangeness(const Text& text) const override;
-  void strangeness_each(const Corpus& words, const Alphabet& names,
-                        std::span<double> scores) const override;
+  [[nodiscard]] LANGSPAN_INLINE double strangeness(const Text& text) const override;
+  LANGSPAN_INLINE void strangeness_each(const Corpus& words, const Alphabet& names,
+                                        std::span<double> scores) const override;
 
-  void print(std::ostream& out) const override;
+  LANGSPAN_INLINE void print(std::ostream& out) const override;
 
  private:
   struct State;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <langspan/algebra/prime_field.hpp>
+#include <langspan/core/config.hpp>
 #include <langspan/core/language.hpp>
 #include <langspan/hulls/detail/feature_index.hpp>
 #include <langspan/hulls/equation.hpp>
@@ -76,18 +77,21 @@ class Plane final : public Language {
     return squared_distance_of({word, extended});
   }
 
-  void print(std::ostream& out) const override;
+  LANGSPAN_INLINE void print(std::ostream& out) const override;
 
-  [[nodiscard]] bool contains(WordView word) const override;
-  void contains_each(const Corpus& words, std::span<std::uint8_t> accepted) const override;
-  [[nodiscard]] Rejection why_not(WordView word) const override;
+  [[nodiscard]] LANGSPAN_INLINE bool contains(WordView word) const override;
+  LANGSPAN_INLINE void contains_each(const Corpus& words,
+                                     std::span<std::uint8_t> accepted) const override;
+  [[nodiscard]] LANGSPAN_INLINE Rejection why_not(WordView word) const override;
 
-  [[nodiscard]] std::optional<Rejection> against_unseen(const Text& text) const override;
-  [[nodiscard]] std::vector<Rejection> violations(const Text& text) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::optional<Rejection> against_unseen(
+      const Text& text) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::vector<Rejection> violations(const Text& text) const override;
   /// It can tell from a feature that no example has, or a sum of counts that has passed its value.
-  [[nodiscard]] std::optional<Rejection> dead_end(const Text& prefix) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::optional<Rejection> dead_end(
+      const Text& prefix) const override;
   /// The distance from the plane, in floating point; 0 exactly for accepted strings.
-  [[nodiscard]] double strangeness(const Text& text) const override;
+  [[nodiscard]] LANGSPAN_INLINE double strangeness(const Text& text) const override;
 
   /// Whether the basis is as independent as the definition says.
   [[nodiscard]] bool has_full_rank() const;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <langspan/core/check.hpp>
+#include <langspan/core/config.hpp>
 #include <langspan/maps/string_extension.hpp>
 
 namespace langspan {
@@ -25,15 +26,17 @@ class Support final : public Language {
   [[nodiscard]] const AnyFeatureMap& map() const { return map_; }
   [[nodiscard]] const Interner<std::uint32_t>& features() const { return features_; }
 
-  [[nodiscard]] bool contains(WordView word) const override;
+  [[nodiscard]] LANGSPAN_INLINE bool contains(WordView word) const override;
 
-  [[nodiscard]] Rejection why_not(WordView word) const override;
+  [[nodiscard]] LANGSPAN_INLINE Rejection why_not(WordView word) const override;
 
-  [[nodiscard]] std::optional<Rejection> against_unseen(const Text& text) const override;
-  [[nodiscard]] std::vector<Rejection> violations(const Text& text) const override;
-  [[nodiscard]] std::optional<Rejection> dead_end(const Text& prefix) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::optional<Rejection> against_unseen(
+      const Text& text) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::vector<Rejection> violations(const Text& text) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::optional<Rejection> dead_end(
+      const Text& prefix) const override;
   /// The length of the vector of its forbidden features, which is its distance from the hull.
-  [[nodiscard]] double strangeness(const Text& text) const override;
+  [[nodiscard]] LANGSPAN_INLINE double strangeness(const Text& text) const override;
 
   /// The labels of the features in the set, sorted.
   [[nodiscard]] std::vector<std::string> allowed() const;
@@ -42,7 +45,7 @@ class Support final : public Language {
   [[nodiscard]] std::optional<std::vector<std::string>> forbidden(std::size_t most) const;
 
   /// Lists the forbidden features or the allowed ones, whichever are fewer.
-  void print(std::ostream& out) const override;
+  LANGSPAN_INLINE void print(std::ostream& out) const override;
 
  private:
   /// The features that have `length` symbols of the alphabet, between the marks that are set.

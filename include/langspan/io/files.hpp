@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <langspan/core/config.hpp>
 #include <langspan/core/source.hpp>
 #include <langspan/io/saved_model.hpp>
 
@@ -40,9 +41,10 @@ class Files final : public Source {
   /// It reads the first lines, so a pipe needs `expect_rescan` first.
   [[nodiscard]] bool empty() const;
 
-  Alphabet scan(const Work& work) const override;  // NOLINT(modernize-use-nodiscard)
-  void scan_as(const Alphabet& known, const Work& work) const override;
-  void expect_rescan() const override;
+  LANGSPAN_INLINE Alphabet
+  scan(const Work& work) const override;  // NOLINT(modernize-use-nodiscard)
+  LANGSPAN_INLINE void scan_as(const Alphabet& known, const Work& work) const override;
+  LANGSPAN_INLINE void expect_rescan() const override;
 
  private:
   std::shared_ptr<const detail::FileSet> set_;

@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 
+#include <langspan/core/config.hpp>
 #include <langspan/core/source.hpp>
 #include <langspan/io/saved_model.hpp>
 
@@ -15,52 +16,15 @@ namespace langspan::io {
 /// `Names`, made one to one on an alphabet: ids that share a name become "name (id)".
 class Renaming {
  public:
-  Renaming(const Names& names, const Alphabet& alphabet) {
-    std::map<std::string_view, std::size_t> uses;
-    std::set<std::string, std::less<>> taken;
-    for (Symbol symbol = 0; symbol < alphabet.size(); ++symbol) {
-      if (!names.contains(alphabet.name(symbol))) {
-        ++uses[alphabet.name(symbol)];
-        taken.emplace(alphabet.name(symbol));
-      }
-    }
-    for (const auto& [id, name] : names) {
-      ++uses[name];
-    }
-    for (const auto& [id, name] : names) {
-      std::string unique = name;
-      if (uses[name] > 1) {
-        unique.append(" (").append(id).append(")");
-      }
-      while (!taken.insert(unique).second) {
-        unique += '\'';
-      }
-      names_[id] = unique;
-      ids_[unique] = id;
-    }
-  }
+  Renaming(const Names& names, const Alphabet& alphabet);
 
   [[nodiscard]] const Names& names() const { return names_; }
-  [[nodiscard]] Alphabet readable(const Alphabet& ids) const {
-    Alphabet names = apply(names_, ids);
-    names.stand_for(ids);
-    return names;
-  }
+  [[nodiscard]] Alphabet readable(const Alphabet& ids) const;
   [[nodiscard]] Alphabet original(const Alphabet& names) const { return apply(ids_, names); }
 
  private:
   /// Keeps every symbol's number, also that of an unseen id that equals a readable name.
-  static Alphabet apply(const Names& table, const Alphabet& from) {
-    Alphabet to(from.tokens());
-    for (Symbol symbol = 0; symbol < from.size(); ++symbol) {
-      const auto found = table.find(from.name(symbol));
-      std::string name(found == table.end() ? from.name(symbol) : found->second);
-      while (to.intern(name) != symbol) {
-        name += '\'';
-      }
-    }
-    return to;
-  }
+  static Alphabet apply(const Names& table, const Alphabet& from);
 
   Names names_;
   Names ids_;
@@ -77,15 +41,7 @@ class NamedSource final : public Source {
         [&](const Chunk& chunk, const WaitForTurn& turn) { rename(chunk, work, turn); }));
   }
 
-  void scan_as(const Alphabet& known, const Work& work) const override {
-    ids_->scan_as(renaming_.original(known), [&](const Chunk& chunk, const WaitForTurn& turn) {
-      if (chunk.alphabet.size() == known.size()) {
-        work({.alphabet = known, .strings = chunk.strings, .origin = chunk.origin}, turn);
-      } else {
-        rename(chunk, work, turn);
-      }
-    });
-  }
+  LANGSPAN_INLINE void scan_as(const Alphabet& known, const Work& work) const override;
 
   void expect_rescan() const override { ids_->expect_rescan(); }
 
@@ -100,3 +56,7 @@ class NamedSource final : public Source {
 };
 
 }  // namespace langspan::io
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/io/detail/renaming_impl.hpp>
+#endif

@@ -66,33 +66,12 @@ template <class Map>
 concept BlindToNames =
     requires(const Map& map, WordView word, FeatureVector& out) { map.features(word, out); };
 
-inline std::string join_names(std::span<const std::string> names, std::string_view separator) {
-  std::string joined;
-  for (const std::string& name : names) {
-    joined += &name == names.data() ? "" : separator;
-    joined += name;
-  }
-  return joined;
-}
+std::string join_names(std::span<const std::string> names, std::string_view separator);
 
 /// "#a" for one symbol, "#(a..b)" for several.
-inline std::string count_label(std::span<const std::string> names, std::string_view separator) {
-  return names.size() == 1 ? "#" + names[0] : "#(" + join_names(names, separator) + ")";
-}
+std::string count_label(std::span<const std::string> names, std::string_view separator);
 
-inline std::vector<std::string> display_names(WordView symbols, const Alphabet& alphabet) {
-  std::vector<std::string> names;
-  for (const Symbol symbol : symbols) {
-    if (!is_mark(symbol)) {
-      names.push_back(display_name(alphabet.name(symbol)));
-    } else if (symbol < first_base_mark) {
-      names.push_back('<' + std::to_string(symbol - first_class_mark) + '>');
-    } else {
-      names.emplace_back(1, "ACGT?$^"[symbol - first_base_mark]);
-    }
-  }
-  return names;
-}
+std::vector<std::string> display_names(WordView symbols, const Alphabet& alphabet);
 
 /// Any feature map, or several side by side. This is where templates meet run time.
 class AnyFeatureMap {
@@ -129,31 +108,12 @@ class AnyFeatureMap {
     }
   }
 
-  [[nodiscard]] std::string label(const Feature& feature, const Alphabet& alphabet) const {
-    return parts_[feature.part()]->label(display_names(feature.symbols(), alphabet), feature.tag());
-  }
+  [[nodiscard]] std::string label(const Feature& feature, const Alphabet& alphabet) const;
 
   /// Such as "parikh+subsequence:2"; empty if any part has no name.
-  [[nodiscard]] std::string kernel_name() const {
-    std::vector<std::string> names;
-    for (const auto& part : parts_) {
-      if (names.emplace_back(part->kernel_name()).empty()) {
-        return {};
-      }
-    }
-    return join_names(names, "+");
-  }
+  [[nodiscard]] std::string kernel_name() const;
 
-  [[nodiscard]] MapTraits traits() const {
-    MapTraits sum{.monotone = true};
-    for (const auto& part : parts_) {
-      const MapTraits own = part->traits();
-      sum.classifies_symbols = sum.classifies_symbols || own.classifies_symbols;
-      sum.needs_whole_alphabet = sum.needs_whole_alphabet || own.needs_whole_alphabet;
-      sum.monotone = sum.monotone && own.monotone;
-    }
-    return sum;
-  }
+  [[nodiscard]] MapTraits traits() const;
 
   [[nodiscard]] const std::vector<std::shared_ptr<const Part>>& parts() const { return parts_; }
 
@@ -163,12 +123,7 @@ class AnyFeatureMap {
     return part.type() == typeid(Map) ? static_cast<const Map*>(part.held()) : nullptr;
   }
 
-  AnyFeatureMap& operator+=(AnyFeatureMap other) {
-    for (auto& part : other.parts_) {
-      parts_.push_back(std::move(part));
-    }
-    return *this;
-  }
+  AnyFeatureMap& operator+=(AnyFeatureMap other);
 
  private:
   template <FeatureMap Map>
@@ -240,12 +195,10 @@ inline constexpr Limit feature_length_limit{
     .what = "k, the length of a feature", .most = 1000, .advice = "use a smaller k"};
 
 /// Checks the k of a feature map.
-inline std::size_t valid_feature_length(std::size_t k) {
-  if (k == 0) {
-    throw InputError("k must be at least 1");
-  }
-  feature_length_limit.require(k);
-  return k;
-}
+std::size_t valid_feature_length(std::size_t k);
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/maps/detail/feature_map_impl.hpp>
+#endif

@@ -63,13 +63,7 @@ class GapWeightedPlus {
   static std::string label(std::span<const std::string> names, std::uint32_t tag) {
     return GapWeighted::label(names, tag);
   }
-  [[nodiscard]] DenseCounters dense_counters(std::size_t alphabet_size) const {
-    DenseCounters counters = symbols_.dense_counters(alphabet_size);
-    for (const auto& counter : words_.dense_counters(alphabet_size)) {
-      counters.push_back(counter);
-    }
-    return counters;
-  }
+  [[nodiscard]] DenseCounters dense_counters(std::size_t alphabet_size) const;
 
  private:
   GapWeighted symbols_;

@@ -10,34 +10,15 @@ namespace langspan {
 /// its places left open. Two windows that match in n places share C(n, g − m) features.
 class Gapped {
  public:
-  Gapped(std::size_t g, std::size_t m) : g_(detail::valid_window(g, m)), m_(m) {}
+  Gapped(std::size_t g, std::size_t m);
 
-  void features(WordView word, FeatureVector& out) const {
-    if (word.size() < g_) {
-      return;
-    }
-    detail::require_listable_windows(word, g_, static_cast<double>(detail::binomial(g_, m_)));
-    Word pattern;
-    detail::for_each_place_set(g_, g_ - m_, [&](std::span<const std::size_t> places) {
-      pattern.assign(g_, wildcard);
-      for (std::size_t start = 0; start + g_ <= word.size(); ++start) {
-        for (const std::size_t place : places) {
-          pattern[place] = word[start + place];
-        }
-        out.add(pattern);
-      }
-    });
-  }
+  void features(WordView word, FeatureVector& out) const;
 
   [[nodiscard]] std::size_t g() const { return g_; }
   [[nodiscard]] std::size_t m() const { return m_; }
   static MapTraits traits() { return {.monotone = true}; }
-  [[nodiscard]] std::string kernel_name() const {
-    return "gapped:" + std::to_string(g_) + ':' + std::to_string(m_);
-  }
-  static std::string label(std::span<const std::string> names, std::uint32_t /*tag*/) {
-    return count_label(names, " ");
-  }
+  [[nodiscard]] std::string kernel_name() const;
+  static std::string label(std::span<const std::string> names, std::uint32_t /*tag*/);
 
  private:
   std::size_t g_;
@@ -45,3 +26,7 @@ class Gapped {
 };
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/maps/detail/gapped_impl.hpp>
+#endif

@@ -12,13 +12,9 @@ namespace langspan {
 /// windows differ from it in at most m places.
 class Mismatch {
  public:
-  Mismatch(std::size_t k, std::size_t m) : k_(detail::valid_window(k, m)), m_(m) {}
+  Mismatch(std::size_t k, std::size_t m);
 
-  void features(const Text& text, FeatureVector& out) const {
-    const std::size_t symbols = text.alphabet().size();
-    detail::require_listable_windows(text, k_, neighbours(symbols));
-    for_each(text, symbols, [&](WordView neighbour) { out.add(neighbour); });
-  }
+  void features(const Text& text, FeatureVector& out) const;
 
   /// Calls `visit` with each neighbour of each window.
   template <std::invocable<WordView> Visit>
@@ -31,26 +27,16 @@ class Mismatch {
   }
 
   /// How many words lie within m places of a window.
-  [[nodiscard]] double neighbours(std::size_t symbols) const {
-    double count = 0;
-    for (std::size_t changed = 0; changed <= m_ && symbols > 0; ++changed) {
-      count += static_cast<double>(detail::binomial(k_, changed)) * std::pow(symbols - 1, changed);
-    }
-    return count;
-  }
+  [[nodiscard]] double neighbours(std::size_t symbols) const;
 
   [[nodiscard]] std::size_t k() const { return k_; }
   [[nodiscard]] std::size_t m() const { return m_; }
   [[nodiscard]] MapTraits traits() const {
     return {.needs_whole_alphabet = m_ > 0, .monotone = true};
   }
-  [[nodiscard]] std::string kernel_name() const {
-    return "mismatch:" + std::to_string(k_) + ':' + std::to_string(m_);
-  }
+  [[nodiscard]] std::string kernel_name() const;
   [[nodiscard]] std::vector<std::size_t> word_lengths() const { return {k_}; }
-  static std::string label(std::span<const std::string> names, std::uint32_t /*tag*/) {
-    return "near(" + join_names(names, " ") + ')';
-  }
+  static std::string label(std::span<const std::string> names, std::uint32_t /*tag*/);
 
  private:
   template <std::invocable<WordView> Visit>
@@ -74,3 +60,7 @@ class Mismatch {
 };
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/maps/detail/mismatch_impl.hpp>
+#endif

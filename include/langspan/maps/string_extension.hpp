@@ -47,17 +47,7 @@ class StrictlyLocal {
  public:
   explicit StrictlyLocal(std::size_t k) : k_(valid_feature_length(k)) {}
 
-  void features(WordView word, FeatureVector& out) const {
-    Word padded;
-    word = with_boundaries(word, Boundaries::marked, padded);
-    const std::size_t width = std::min(k_, word.size());
-    Interner<Symbol> seen;
-    for (std::size_t i = 0; i + width <= word.size(); ++i) {
-      if (const std::size_t next = seen.size(); seen.intern(word.subspan(i, width)) == next) {
-        out.add(word.subspan(i, width));
-      }
-    }
-  }
+  void features(WordView word, FeatureVector& out) const;
 
   [[nodiscard]] std::size_t k() const { return k_; }
   static MapTraits traits() { return {.monotone = true}; }
@@ -75,22 +65,14 @@ class StrictlyPiecewise {
  public:
   explicit StrictlyPiecewise(std::size_t k) : k_(valid_feature_length(k)) {}
 
-  void features(WordView word, FeatureVector& out) const {
-    detail::add_distinct_subsequences(word, k_, out);
-  }
+  void features(WordView word, FeatureVector& out) const;
 
   [[nodiscard]] std::size_t k() const { return k_; }
   static MapTraits traits() { return {.monotone = true}; }
   [[nodiscard]] std::string kernel_name() const {
     return "strictly-piecewise:" + std::to_string(k_);
   }
-  [[nodiscard]] std::vector<std::size_t> word_lengths() const {
-    std::vector<std::size_t> lengths;
-    while (lengths.size() < k_) {
-      lengths.push_back(lengths.size() + 1);
-    }
-    return lengths;
-  }
+  [[nodiscard]] std::vector<std::size_t> word_lengths() const;
   static std::string label(std::span<const std::string> names, std::uint32_t /*tag*/) {
     return "[" + join_names(names, "..") + "]";
   }
@@ -100,3 +82,7 @@ class StrictlyPiecewise {
 };
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/maps/detail/string_extension_impl.hpp>
+#endif

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <langspan/core/config.hpp>
 #include <langspan/core/corpus.hpp>
 #include <langspan/core/quote.hpp>
 #include <langspan/core/record.hpp>
@@ -53,10 +54,8 @@ class View {
   [[nodiscard]] virtual std::size_t parts() const { return 1; }
 
   /// How to write a symbol of the pieces.
-  [[nodiscard]] virtual std::string name_of(Symbol symbol, const Alphabet& alphabet) const {
-    const std::string name = display_name(alphabet.name(static_cast<Symbol>(symbol / parts())));
-    return parts() == 1 ? name : name + '@' + std::to_string(symbol % parts() + 1);
-  }
+  [[nodiscard]] LANGSPAN_INLINE virtual std::string name_of(Symbol symbol,
+                                                            const Alphabet& alphabet) const;
 
   /// Whether each piece of a prefix is a prefix of a piece of the whole.
   [[nodiscard]] virtual bool keeps_prefixes() const { return false; }
@@ -68,30 +67,14 @@ using ViewPtr = std::shared_ptr<const View>;
 inline std::size_t parts_of(const ViewPtr& view) { return view ? view->parts() : 1; }
 
 /// Joins "a", "a or b", "a, b or c". A list of more than `longest` is cut short.
-inline std::string listing(std::vector<std::string> items, const std::string& conjunction,
-                           std::size_t longest = 30) {
-  if (items.size() > longest) {
-    const std::size_t left_out = items.size() - (longest - 1);
-    items.resize(longest - 1);
-    items.push_back(count_of(left_out, "other"));
-  }
-  std::string text;
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    if (i > 0) {
-      text += i + 1 < items.size() ? ", " : ' ' + conjunction + ' ';
-    }
-    text += items[i];
-  }
-  return text;
-}
+std::string listing(std::vector<std::string> items, const std::string& conjunction,
+                    std::size_t longest = 30);
 
-inline std::string list_symbols(WordView symbols, const Alphabet& alphabet,
-                                const std::string& conjunction) {
-  std::vector<std::string> names;
-  for (const Symbol symbol : symbols) {
-    names.push_back(display_name(alphabet.name(symbol)));
-  }
-  return listing(std::move(names), conjunction);
-}
+std::string list_symbols(WordView symbols, const Alphabet& alphabet,
+                         const std::string& conjunction);
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/views/detail/view_impl.hpp>
+#endif

@@ -76,4 +76,11 @@ LANGSPAN_INLINE Hmm detail::train_hmm(const Source& examples, const BaselineOpti
   return EmTrainer<Hmm>(data, options).train();
 }
 
+LANGSPAN_INLINE std::vector<std::size_t> Hmm::shape(std::size_t states, std::size_t symbols) {
+  hmm_state_limit.require(states);
+  std::vector<std::size_t> widths(states + 1, states + 1);
+  widths.resize(2 * states + 1, symbols);
+  return widths;
+}
+
 }  // namespace langspan

@@ -90,4 +90,30 @@ LANGSPAN_INLINE Pcfg detail::train_pcfg(const Source& examples, const BaselineOp
   return EmTrainer<Pcfg>(data, options).train();
 }
 
+LANGSPAN_INLINE Pcfg::Pcfg(Alphabet names, Distributions table, double least_score)
+    : StochasticLanguage(std::move(names), std::move(table), least_score) {
+  require_shape(shape(nonterminals(), alphabet().size()));
+}
+
+LANGSPAN_INLINE double Pcfg::log_probability(WordView word) const {
+  return expect(distributions(), word, 1, nullptr);
+}
+
+LANGSPAN_INLINE std::optional<Rejection> Pcfg::dead_end(const Text& prefix) const {
+  return grammar().dead_end(prefix);
+}
+
+LANGSPAN_INLINE std::vector<std::size_t> Pcfg::shape(std::size_t nonterminals,
+                                                     std::size_t symbols) {
+  pcfg_nonterminal_limit.require(nonterminals);
+  std::vector<std::size_t> widths(nonterminals, nonterminals * nonterminals + symbols);
+  widths.push_back(2);
+  return widths;
+}
+
+LANGSPAN_INLINE const Mcfg* grammar_in(const Model& model) {
+  const auto* baseline = model.as<Pcfg>();
+  return baseline != nullptr ? &baseline->grammar() : model.as<Mcfg>();
+}
+
 }  // namespace langspan

@@ -151,4 +151,12 @@ LANGSPAN_INLINE std::unique_ptr<Monitor> Combination::monitor() const {
   return any ? std::make_unique<detail::CombinedMonitor>(parts_, std::move(monitors)) : nullptr;
 }
 
+LANGSPAN_INLINE Intersection intersect(const Model& first, const Model& second) {
+  return Intersection(std::vector{first, second});
+}
+
+LANGSPAN_INLINE Union unite(const Model& first, const Model& second) {
+  return Union(std::vector{first, second});
+}
+
 }  // namespace langspan

@@ -166,4 +166,12 @@ LANGSPAN_INLINE SubstitutedLanguage substitute(const Model& model,
   return {model, std::move(alphabet), std::move(symbols), std::move(strings)};
 }
 
+LANGSPAN_INLINE Substitution::Substitution(std::initializer_list<Alternatives> table) {
+  for (const auto& [symbol, strings] : table) {
+    for (const std::string_view string : strings) {
+      add(symbol, string);
+    }
+  }
+}
+
 }  // namespace langspan

@@ -18,8 +18,10 @@ struct Encoded {
 
   Symbol symbol_of(std::string_view name, const Alphabet& known) {
     const Symbol symbol = known.find(name);
-    return symbol != no_symbol ? symbol : static_cast<Symbol>(known.size()) + fresh.intern(name);
+    return symbol != no_symbol ? symbol : fresh_symbol(name, known);
   }
+
+  Symbol fresh_symbol(std::string_view name, const Alphabet& known);
 
   [[nodiscard]] std::string_view fresh_name(std::size_t index) const {
     return {fresh[index].data(), fresh[index].size()};
@@ -115,3 +117,7 @@ Alphabet scan_batches(const BatchReader<B>& read, Tokens tokens, const Source::W
 }
 
 }  // namespace langspan::detail
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/core/detail/scan_impl.hpp>
+#endif

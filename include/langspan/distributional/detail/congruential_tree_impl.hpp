@@ -3,6 +3,7 @@
 #include <memory>
 #include <utility>
 
+#include <langspan/distributional/congruential_tree.hpp>
 #include <langspan/distributional/detail/dialogue_learner.hpp>
 #include <langspan/distributional/detail/stubs.hpp>
 
@@ -25,3 +26,19 @@ LANGSPAN_INLINE std::unique_ptr<OracleLearner> tree_learner(Oracle oracle, std::
 }
 
 }  // namespace langspan::detail
+
+namespace langspan {
+
+LANGSPAN_INLINE Word CongruentialTreeLearner::number(const Tree& tree) {
+  Word word;
+  for (const Tree::Node& node : tree.nodes()) {
+    if (rank_ > 0 && node.arity > rank_) {
+      throw InputError("the rank " + std::to_string(rank_) + " is too small: " + quote(node.label) +
+                       " has " + count_of(node.arity, "subtree"));
+    }
+    word.push_back(learner_->alphabet.intern(ranked_name(node)));
+  }
+  return word;
+}
+
+}  // namespace langspan

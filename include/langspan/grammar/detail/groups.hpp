@@ -37,13 +37,11 @@ class Groups {
 };
 
 /// The numbers below `count`, sorted by `less`, and equal ones in their own order.
-inline std::vector<std::uint32_t> sorted_indices(
-    std::size_t count, const std::function<bool(std::uint32_t, std::uint32_t)>& less) {
-  std::vector<std::uint32_t> indices(count);
-  std::iota(indices.begin(), indices.end(), 0U);
-  std::ranges::sort(
-      indices, [&](std::uint32_t a, std::uint32_t b) { return a < b ? !less(b, a) : less(a, b); });
-  return indices;
-}
+std::vector<std::uint32_t> sorted_indices(
+    std::size_t count, const std::function<bool(std::uint32_t, std::uint32_t)>& less);
 
 }  // namespace langspan::detail
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/grammar/detail/groups_impl.hpp>
+#endif

@@ -51,10 +51,11 @@ class LexedGrammar final : public Language {
                  const Progress& progress = {}) const;
 
   [[nodiscard]] const Alphabet& alphabet() const override { return shared_->symbols; }
-  void print(std::ostream& out) const override;
-  [[nodiscard]] bool contains(WordView word) const override;
-  [[nodiscard]] Rejection why_not(WordView word) const override;
-  [[nodiscard]] std::optional<Rejection> against_unseen(const Text& text) const override;
+  LANGSPAN_INLINE void print(std::ostream& out) const override;
+  [[nodiscard]] LANGSPAN_INLINE bool contains(WordView word) const override;
+  [[nodiscard]] LANGSPAN_INLINE Rejection why_not(WordView word) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::optional<Rejection> against_unseen(
+      const Text& text) const override;
   /// A prefix may end within a token, so it is never known to be hopeless.
   [[nodiscard]] std::optional<Rejection> dead_end(const Text& /*prefix*/) const override {
     return std::nullopt;

@@ -27,13 +27,7 @@ struct TokenAutomaton {
     bool accepting = false;
 
     /// The characters that lead to that state.
-    [[nodiscard]] CharacterSet leading_to(std::size_t target) const {
-      CharacterSet found;
-      for (std::size_t letter = 0; letter < next.size(); ++letter) {
-        found[letter] = next[letter] == target;
-      }
-      return found;
-    }
+    [[nodiscard]] CharacterSet leading_to(std::size_t target) const;
   };
 
   /// The first is the start.
@@ -70,18 +64,10 @@ struct TokenAutomaton {
     return byte < beyond_ascii ? byte : beyond_ascii;
   }
   /// A character for the letter.
-  static std::string text_of(std::size_t letter) {
-    return letter == beyond_ascii ? "é" : std::string(1, static_cast<char>(letter));
-  }
+  static std::string text_of(std::size_t letter);
 };
 
-inline CharacterSet characters_of(std::string_view text) {
-  CharacterSet found;
-  for (const char c : text) {
-    found.set(TokenAutomaton::letter_of(static_cast<unsigned char>(c)));
-  }
-  return found;
-}
+CharacterSet characters_of(std::string_view text);
 
 namespace detail {
 
@@ -96,3 +82,7 @@ constexpr char to_upper(char c) { return is_lower(c) ? static_cast<char>(c - 'a'
 
 }  // namespace detail
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/grammar/lexing/detail/token_automaton_impl.hpp>
+#endif

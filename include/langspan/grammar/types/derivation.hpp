@@ -44,31 +44,7 @@ struct Derivation {
 
   /// One line of brackets: `(S a (S c) b)`. If some node covers several spans, each terminal gets
   /// its position, as in discontinuous treebanks: `(S (A 0=a 2=c) 1=b)`.
-  [[nodiscard]] std::string brackets() const {
-    const bool crossing =
-        std::ranges::any_of(nodes, [](const Node& node) { return node.spans.size() > 1; });
-    constexpr std::size_t close = SIZE_MAX;
-    std::string line;
-    for (std::vector<std::size_t> todo(nodes.empty() ? 0 : 1); !todo.empty();) {
-      const std::size_t next = todo.back();
-      todo.pop_back();
-      if (next == close) {
-        line += ')';
-        continue;
-      }
-      const Node& node = nodes[next];
-      line += line.empty() ? "" : " ";
-      if (!node.terminal) {
-        line += '(';
-        todo.push_back(close);
-        todo.insert(todo.end(), node.children.rbegin(), node.children.rend());
-      } else if (crossing) {
-        line += std::to_string(node.spans[0].begin) + '=';
-      }
-      line += node.terminal ? display_name(node.label) : node.label;
-    }
-    return line;
-  }
+  [[nodiscard]] std::string brackets() const;
 
   friend std::ostream& operator<<(std::ostream& out, const Derivation& derivation) {
     return out << derivation.brackets();
@@ -76,3 +52,7 @@ struct Derivation {
 };
 
 }  // namespace langspan
+
+#ifndef LANGSPAN_COMPILED
+#include <langspan/grammar/types/detail/derivation_impl.hpp>
+#endif

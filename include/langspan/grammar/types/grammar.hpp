@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include <langspan/core/config.hpp>
 #include <langspan/core/language.hpp>
 #include <langspan/core/progress.hpp>
 #include <langspan/core/sample.hpp>
@@ -27,9 +28,7 @@ struct Caveats {
 };
 
 /// The reason for a string that a limit kept from being parsed.
-inline Rejection too_long_to_parse(const LimitError& error) {
-  return {.rule = "undecided: the string is too long to parse", .detail = error.what()};
-}
+Rejection too_long_to_parse(const LimitError& error);
 
 struct GenerateOptions {
   std::uint64_t seed = 0;
@@ -73,38 +72,36 @@ class Mcfg : public Language {
   void generate(std::size_t count, const GenerateOptions& options,
                 const std::function<void(WordView)>& visit) const;
 
-  [[nodiscard]] Sample generate(std::size_t count, const GenerateOptions& options = {}) const {
-    Corpus strings;
-    generate(count, options, [&](WordView word) { strings.add(word); });
-    return {alphabet(), std::move(strings)};
-  }
+  [[nodiscard]] Sample generate(std::size_t count, const GenerateOptions& options = {}) const;
 
   /// Every string of at most `longest` symbols, shortest first.
   [[nodiscard]] Sample enumerate(std::size_t longest, const Progress& progress = {}) const;
 
   [[nodiscard]] const Alphabet& alphabet() const override { return rules().alphabet; }
 
-  void print(std::ostream& out) const override;
+  LANGSPAN_INLINE void print(std::ostream& out) const override;
 
   /// A line for each caveat, behind the mark that starts a comment.
   void print_caveats(std::ostream& out, std::string_view comment) const;
 
   /// Throws `LimitError` for a string that would take too long to parse. So that such a string does
   /// not stop a run over many, the members below reject it instead, and say why.
-  [[nodiscard]] bool contains(WordView word) const override;
-  void contains_each(const Corpus& words, std::span<std::uint8_t> accepted) const override;
+  [[nodiscard]] LANGSPAN_INLINE bool contains(WordView word) const override;
+  LANGSPAN_INLINE void contains_each(const Corpus& words,
+                                     std::span<std::uint8_t> accepted) const override;
 
   /// The position is that of the first symbol with which no string of the language goes on.
-  [[nodiscard]] Rejection why_not(WordView word) const override;
-  [[nodiscard]] std::vector<Rejection> violations(const Text& text) const override;
-  [[nodiscard]] std::optional<Rejection> dead_end(const Text& prefix) const override;
+  [[nodiscard]] LANGSPAN_INLINE Rejection why_not(WordView word) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::vector<Rejection> violations(const Text& text) const override;
+  [[nodiscard]] LANGSPAN_INLINE std::optional<Rejection> dead_end(
+      const Text& prefix) const override;
 
   /// In a weighted grammar, -log2 P. In another, 0 for a string that is accepted, and else from 1
   /// to 2: the more of it is left where the grammar cannot go on, the higher.
-  [[nodiscard]] double strangeness(const Text& text) const override;
+  [[nodiscard]] LANGSPAN_INLINE double strangeness(const Text& text) const override;
 
   /// The strings that the start symbol's rules spell out, if there are more than a few.
-  [[nodiscard]] std::size_t examples_held() const override;
+  [[nodiscard]] LANGSPAN_INLINE std::size_t examples_held() const override;
 
  private:
   struct Shared;
@@ -126,9 +123,7 @@ class Cfg final : public Mcfg {
 };
 
 /// A `Cfg` if the grammar is one, so that the model has a context-free grammar's formats.
-inline Model narrowest_model(const Mcfg& grammar) {
-  return grammar.rules().context_free() ? Model(Cfg(grammar)) : Model(grammar);
-}
+Model narrowest_model(const Mcfg& grammar);
 
 }  // namespace langspan
 

@@ -19,38 +19,19 @@ class Tree {
 
   /// Reads `(f (g a) b)`. A label with spaces, brackets or quotes goes in double quotes.
   explicit Tree(std::string_view brackets);
-  explicit Tree(const char* brackets) : Tree(std::string_view(brackets)) {}
+  explicit Tree(const char* brackets);
 
   /// From the nodes in preorder.
-  explicit Tree(std::vector<Node> nodes) : nodes_(std::move(nodes)) {
-    if (nodes_.empty() || end_of(0) != nodes_.size()) {
-      throw InputError("the nodes' arities do not make one tree");
-    }
-  }
+  explicit Tree(std::vector<Node> nodes);
 
   [[nodiscard]] const std::vector<Node>& nodes() const { return nodes_; }
   [[nodiscard]] const std::string& label() const { return nodes_.front().label; }
 
   /// Copies of the root's subtrees.
-  [[nodiscard]] std::vector<Tree> children() const {
-    std::vector<Tree> found;
-    for (std::size_t begin = 1, end = 0; begin < nodes_.size(); begin = end) {
-      end = end_of(begin);
-      found.emplace_back(std::vector(nodes_.data() + begin, nodes_.data() + end));
-    }
-    return found;
-  }
+  [[nodiscard]] std::vector<Tree> children() const;
 
   /// The labels of the leaves, from left to right.
-  [[nodiscard]] std::vector<std::string> yield() const {
-    std::vector<std::string> leaves;
-    for (const Node& node : nodes_) {
-      if (node.arity == 0) {
-        leaves.push_back(node.label);
-      }
-    }
-    return leaves;
-  }
+  [[nodiscard]] std::vector<std::string> yield() const;
 
   [[nodiscard]] std::string brackets() const;
 

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include <langspan/core/config.hpp>
 #include <langspan/grammar/types/grammar.hpp>
 #include <langspan/grammar/types/tree.hpp>
 
@@ -45,38 +46,26 @@ class TreeGrammar final : public Language {
 
   /// Random trees; `options.longest` counts nodes.
   void generate(std::size_t count, const GenerateOptions& options,
-                const std::function<void(const Tree&)>& visit) const {
-    preorder().generate(count, options, [&](WordView word) { visit(tree_of(word)); });
-  }
+                const std::function<void(const Tree&)>& visit) const;
 
   [[nodiscard]] std::vector<Tree> generate(std::size_t count,
-                                           const GenerateOptions& options = {}) const {
-    std::vector<Tree> trees;
-    generate(count, options, [&](const Tree& tree) { trees.push_back(tree); });
-    return trees;
-  }
+                                           const GenerateOptions& options = {}) const;
 
   /// Every tree of at most that many nodes, smallest first.
-  [[nodiscard]] std::vector<Tree> enumerate(std::size_t nodes) const {
-    std::vector<Tree> trees;
-    for (const Sample all = preorder().enumerate(nodes); const WordView word : all.strings) {
-      trees.push_back(tree_of(word));
-    }
-    return trees;
-  }
+  [[nodiscard]] std::vector<Tree> enumerate(std::size_t nodes) const;
 
   /// The grammar of the trees' leaves. Its symbols are characters if every leaf is one character.
   [[nodiscard]] const Mcfg& yields() const;
 
-  [[nodiscard]] const Alphabet& alphabet() const override;
-  void print(std::ostream& out) const override;
+  [[nodiscard]] LANGSPAN_INLINE const Alphabet& alphabet() const override;
+  LANGSPAN_INLINE void print(std::ostream& out) const override;
   [[nodiscard]] bool contains(WordView line) const override { return !fault(line, false); }
   [[nodiscard]] Rejection why_not(WordView line) const override {
     return fault(line, true).value_or(Rejection());
   }
 
   /// With probabilities, -log2 P of the tree or of the string of leaves.
-  [[nodiscard]] double strangeness(const Text& line) const override;
+  [[nodiscard]] LANGSPAN_INLINE double strangeness(const Text& line) const override;
 
  private:
   struct Shared;

@@ -42,4 +42,12 @@ LANGSPAN_INLINE std::string GapWeightedPlus::kernel_name() const {
   return "gap-weighted-plus:" + std::to_string(k()) + ":" + lambda().str();
 }
 
+LANGSPAN_INLINE DenseCounters GapWeightedPlus::dense_counters(std::size_t alphabet_size) const {
+  DenseCounters counters = symbols_.dense_counters(alphabet_size);
+  for (const auto& counter : words_.dense_counters(alphabet_size)) {
+    counters.push_back(counter);
+  }
+  return counters;
+}
+
 }  // namespace langspan

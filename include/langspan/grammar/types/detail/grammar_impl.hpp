@@ -186,4 +186,18 @@ LANGSPAN_INLINE std::size_t Mcfg::examples_held() const {
   return count < 5 ? 0 : static_cast<std::size_t>(count);
 }
 
+LANGSPAN_INLINE Rejection too_long_to_parse(const LimitError& error) {
+  return {.rule = "undecided: the string is too long to parse", .detail = error.what()};
+}
+
+LANGSPAN_INLINE Sample Mcfg::generate(std::size_t count, const GenerateOptions& options) const {
+  Corpus strings;
+  generate(count, options, [&](WordView word) { strings.add(word); });
+  return {alphabet(), std::move(strings)};
+}
+
+LANGSPAN_INLINE Model narrowest_model(const Mcfg& grammar) {
+  return grammar.rules().context_free() ? Model(Cfg(grammar)) : Model(grammar);
+}
+
 }  // namespace langspan

@@ -197,4 +197,24 @@ LANGSPAN_INLINE std::optional<Rejection> TreeGrammar::fault(WordView line, bool 
   }
 }
 
+LANGSPAN_INLINE void TreeGrammar::generate(std::size_t count, const GenerateOptions& options,
+                                           const std::function<void(const Tree&)>& visit) const {
+  preorder().generate(count, options, [&](WordView word) { visit(tree_of(word)); });
+}
+
+LANGSPAN_INLINE std::vector<Tree> TreeGrammar::generate(std::size_t count,
+                                                        const GenerateOptions& options) const {
+  std::vector<Tree> trees;
+  generate(count, options, [&](const Tree& tree) { trees.push_back(tree); });
+  return trees;
+}
+
+LANGSPAN_INLINE std::vector<Tree> TreeGrammar::enumerate(std::size_t nodes) const {
+  std::vector<Tree> trees;
+  for (const Sample all = preorder().enumerate(nodes); const WordView word : all.strings) {
+    trees.push_back(tree_of(word));
+  }
+  return trees;
+}
+
 }  // namespace langspan

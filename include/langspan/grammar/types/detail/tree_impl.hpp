@@ -27,4 +27,31 @@ LANGSPAN_INLINE std::string Tree::brackets() const {
   return detail::write_brackets(shown);
 }
 
+LANGSPAN_INLINE Tree::Tree(const char* brackets) : Tree(std::string_view(brackets)) {}
+
+LANGSPAN_INLINE Tree::Tree(std::vector<Node> nodes) : nodes_(std::move(nodes)) {
+  if (nodes_.empty() || end_of(0) != nodes_.size()) {
+    throw InputError("the nodes' arities do not make one tree");
+  }
+}
+
+LANGSPAN_INLINE std::vector<Tree> Tree::children() const {
+  std::vector<Tree> found;
+  for (std::size_t begin = 1, end = 0; begin < nodes_.size(); begin = end) {
+    end = end_of(begin);
+    found.emplace_back(std::vector(nodes_.data() + begin, nodes_.data() + end));
+  }
+  return found;
+}
+
+LANGSPAN_INLINE std::vector<std::string> Tree::yield() const {
+  std::vector<std::string> leaves;
+  for (const Node& node : nodes_) {
+    if (node.arity == 0) {
+      leaves.push_back(node.label);
+    }
+  }
+  return leaves;
+}
+
 }  // namespace langspan

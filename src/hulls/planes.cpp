@@ -4,5 +4,6 @@
 #include <langspan/hulls/detail/noisy_span_impl.hpp>
 #include <langspan/hulls/detail/plane_impl.hpp>
 #include <langspan/hulls/detail/plane_operations_impl.hpp>
+#include <langspan/hulls/detail/sample_size_impl.hpp>
 #include <langspan/hulls/detail/span_impl.hpp>
 #include <langspan/hulls/detail/support_impl.hpp>

@@ -2,12 +2,16 @@
 #include <langspan/algebra/detail/lattice_impl.hpp>
 #include <langspan/algebra/detail/prime_field_impl.hpp>
 #include <langspan/algebra/detail/sparse_impl.hpp>
-#include <langspan/core/detail/numbers_impl.hpp>
+#include <langspan/maps/detail/feature_map_impl.hpp>
 #include <langspan/maps/detail/feature_vector_impl.hpp>
 #include <langspan/maps/detail/gap_schemas_impl.hpp>
 #include <langspan/maps/detail/gap_weighted_impl.hpp>
+#include <langspan/maps/detail/gapped_impl.hpp>
 #include <langspan/maps/detail/kernel_impl.hpp>
 #include <langspan/maps/detail/kernel_names_impl.hpp>
+#include <langspan/maps/detail/mismatch_impl.hpp>
 #include <langspan/maps/detail/positional_impl.hpp>
+#include <langspan/maps/detail/spectrum_impl.hpp>
 #include <langspan/maps/detail/strands_impl.hpp>
+#include <langspan/maps/detail/string_extension_impl.hpp>
 #include <langspan/maps/detail/subsequences_impl.hpp>

@@ -1,0 +1,14 @@
+#include <langspan/core/detail/alphabet_impl.hpp>
+#include <langspan/core/detail/check_impl.hpp>
+#include <langspan/core/detail/corpus_impl.hpp>
+#include <langspan/core/detail/language_impl.hpp>
+#include <langspan/core/detail/limits_impl.hpp>
+#include <langspan/core/detail/numbers_impl.hpp>
+#include <langspan/core/detail/quote_impl.hpp>
+#include <langspan/core/detail/record_impl.hpp>
+#include <langspan/core/detail/rejection_impl.hpp>
+#include <langspan/core/detail/sample_impl.hpp>
+#include <langspan/core/detail/scan_impl.hpp>
+#include <langspan/core/detail/source_impl.hpp>
+#include <langspan/core/detail/strings_impl.hpp>
+#include <langspan/core/detail/threads_impl.hpp>
