@@ -59,8 +59,8 @@ namespace detail {
 Bounds bounds_of(const Source& examples, const AnyFeatureMap& map, BoundsOptions options);
 }  // namespace detail
 
-/// Reads the examples once. Each takes time quadratic in the number of features, or linear without
-/// differences.
+/// Reads the examples once. Each takes time linear in the number of features, and with differences
+/// that for each feature that it has.
 template <Examples Strings = std::initializer_list<std::string_view>>
 Bounds learn_bounds(Strings&& examples, const AnyFeatureMap& map, BoundsOptions options = {}) {
   return detail::bounds_of(as_source(examples), map, options);

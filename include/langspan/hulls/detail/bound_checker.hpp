@@ -35,11 +35,12 @@ class BoundChecker {
   };
 
   BoundChecker(Alphabet names, BoundTable bounds)
-      : alphabet(std::move(names)), table(std::move(bounds)), thresholds_(table.size()) {
+      : alphabet(std::move(names)), table(std::move(bounds)) {
     for (std::size_t plus = 0; plus < table.size(); ++plus) {
+      thresholds_.add_row();
       for (std::size_t minus = 0; minus < table.row_size(plus); ++minus) {
-        thresholds_[plus].push_back(is_rule(plus, minus) ? table.at(plus, minus).threshold()
-                                                         : no_threshold);
+        thresholds_.append(
+            plus, is_rule(plus, minus) ? table.at(plus, minus).threshold() : Thresholds::none);
       }
     }
   }
@@ -71,7 +72,7 @@ class BoundChecker {
         test(unseen, 0);
         test(0, unseen);
       }
-      for_each_over(thresholds_, point, 0, test);
+      thresholds_.for_each_over(point, 0, test);
       return all || found.list.empty();
     };
     for_each_point(

@@ -23,6 +23,8 @@ struct BoundPoint {
   /// The same values in machine integers, if they are all `small` and whole.
   std::vector<std::int64_t> values{};
   bool small = true;
+  /// Whether any of the `values` may be under zero.
+  bool has_negative = false;
   /// If set, the only coordinates that differ from the point before, which have all risen.
   std::optional<std::vector<std::size_t>> risen{};
 
@@ -31,6 +33,7 @@ struct BoundPoint {
     values.assign(size, 0);
     denominator = over;
     small = over == 1;
+    has_negative = false;
   }
 
   void add(std::size_t coordinate, const Integer& numerator) {
@@ -40,6 +43,7 @@ struct BoundPoint {
     }
     numerators[coordinate] += numerator;
     small = small && algebra::as_small(numerators[coordinate], values[coordinate]);
+    has_negative = has_negative || values[coordinate] < 0;
     if (risen) {
       risen->push_back(coordinate);
     }
@@ -99,38 +103,6 @@ void for_each_point(const AnyFeatureMap& map, bool prefixes, const Text& text, S
     }
     if (!visit(point, end)) {
       return;
-    }
-  }
-}
-
-/// For each `plus`, and each `minus` that it is paired with, a threshold on twice the difference.
-/// It spares big numbers the differences that are plainly within their bounds.
-using Thresholds = std::vector<std::vector<std::int64_t>>;
-inline constexpr std::int64_t no_threshold = INT64_MAX;
-
-/// Calls `visit(plus, minus)` for at least the pairs where twice the difference, plus the `bonus`,
-/// has come to be over a threshold.
-template <std::invocable<std::size_t, std::size_t> Visit>
-void for_each_over(const Thresholds& thresholds, const BoundPoint& point, std::int64_t bonus,
-                   Visit visit) {
-  const auto scan_row = [&](std::size_t plus) {
-    const std::vector<std::int64_t>& row = thresholds[plus];
-    const std::int64_t twice = 2 * point.values[plus] + bonus;
-    for (std::size_t minus = 0; minus < row.size(); ++minus) {
-      if (point.small ? twice - 2 * point.values[minus] > row[minus] : row[minus] != no_threshold) {
-        visit(plus, minus);
-      }
-    }
-  };
-  if (!point.risen) {
-    for (std::size_t plus = 0; plus < thresholds.size(); ++plus) {
-      scan_row(plus);
-    }
-    return;
-  }
-  for (const std::size_t plus : *point.risen) {
-    if (plus < thresholds.size()) {
-      scan_row(plus);
     }
   }
 }

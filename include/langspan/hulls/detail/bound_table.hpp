@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include <langspan/hulls/detail/bound_points.hpp>
+#include <langspan/hulls/detail/bound_thresholds.hpp>
 #include <langspan/hulls/detail/feature_index.hpp>
 
 namespace langspan::detail {
@@ -45,7 +45,10 @@ struct Bound {
 /// column 0 are there.
 class BoundTable {
  public:
-  BoundTable(AnyFeatureMap map, BoundsOptions options) : map_(std::move(map)), options_(options) {}
+  BoundTable(AnyFeatureMap map, BoundsOptions options) : map_(std::move(map)), options_(options) {
+    thresholds_.add_row();
+    thresholds_.append(0, Bound().threshold());
+  }
 
   [[nodiscard]] const AnyFeatureMap& map() const { return map_; }
   [[nodiscard]] const BoundsOptions& options() const { return options_; }
@@ -71,7 +74,7 @@ class BoundTable {
   }
 
   void set(std::size_t plus, std::size_t minus, Bound bound) {
-    thresholds_[plus][minus] = bound.threshold();
+    thresholds_.set(plus, minus, bound.threshold());
     rows_[plus][minus] = std::move(bound);
   }
 
@@ -81,8 +84,7 @@ class BoundTable {
     if (coordinate == size()) {
       (options_.differences ? bounded_differences_limit : bounded_features_limit)
           .require(coordinate);
-      copy_zero(rows_);
-      copy_zero(thresholds_);
+      copy_zero();
     }
     return coordinate;
   }
@@ -90,7 +92,7 @@ class BoundTable {
   void add(const Text& example) {
     const bool kept = example.size() <= options_.attained_within;
     const auto widen = [&](const BoundPoint& point, std::size_t /*length*/) {
-      for_each_over(thresholds_, point, kept ? 1 : 0, [&](std::size_t plus, std::size_t minus) {
+      thresholds_.for_each_over(point, kept ? 1 : 0, [&](std::size_t plus, std::size_t minus) {
         raise(plus, minus, {point.difference(plus, minus), point.denominator, kept});
       });
       return true;
@@ -139,12 +141,17 @@ class BoundTable {
   }
 
  private:
-  template <std::copyable Entry>
-  void copy_zero(std::vector<std::vector<Entry>>& rows) const {
-    for (std::vector<Entry>& row : std::span(rows).first(options_.differences ? rows.size() : 1)) {
-      row.push_back(Entry(row[0]));
+  void copy_zero() {
+    const std::size_t fresh = size();
+    for (std::size_t plus = 0; plus < (options_.differences ? fresh : 1); ++plus) {
+      rows_[plus].push_back(Bound(at(plus, 0)));
+      thresholds_.append(plus, thresholds_.at(plus, 0));
     }
-    rows.push_back(options_.differences ? rows[0] : std::vector<Entry>{rows[0][0]});
+    rows_.push_back(options_.differences ? rows_[0] : std::vector{at(0, 0)});
+    thresholds_.add_row();
+    for (std::size_t minus = 0; minus < row_size(fresh); ++minus) {
+      thresholds_.append(fresh, thresholds_.at(0, minus));
+    }
   }
 
   void raise(std::size_t plus, std::size_t minus, const Bound& attained) {
@@ -158,7 +165,7 @@ class BoundTable {
   BoundsOptions options_;
   FeatureIndex features_;
   std::vector<std::vector<Bound>> rows_{std::vector<Bound>(1)};
-  Thresholds thresholds_{std::vector<std::int64_t>(1, Bound().threshold())};
+  Thresholds thresholds_;
 };
 
 }  // namespace langspan::detail
