@@ -6,7 +6,7 @@
 #include <langspan/views/parts.hpp>
 #include <langspan/views/views.hpp>
 
-#include "hulls/support.hpp"
+#include "hulls/slow_hulls.hpp"
 
 namespace langspan::testing::hulls {
 namespace {
@@ -57,6 +57,43 @@ TEST_CASE("the lattice hull finds congruences") {
   const Lattice weighted = learn_lattice(Lines{"", "aa"}, parse_feature_map("gap-weighted:1:1/3"));
   CHECK(weighted.accepts("aaaa"));
   CHECK_FALSE(weighted.accepts("aaa"));
+}
+
+TEST_CASE("bounds and lattices of strings that have few of many symbols fit their definitions") {
+  Random random(3);
+  // Most have an x twice, so that some differences are bounded below zero.
+  const auto draw = [&](std::size_t count, const std::string& start) {
+    Lines strings(count, start);
+    for (std::string& string : strings) {
+      string += random_string(random, "abcdefghijklmnxx", random.between(1, 3));
+    }
+    return strings;
+  };
+  const Lines examples = draw(14, "xx");
+  Lines probes = draw(60, "xx");
+  std::ranges::copy(draw(20, "x"), std::back_inserter(probes));
+  const PointOf counts = [](const std::string& string) {
+    Point point;
+    for (const char letter : string) {
+      point[Word{static_cast<Symbol>(letter)}] += 1;
+    }
+    return point;
+  };
+  for (const BoundsOptions options : {BoundsOptions{}, BoundsOptions{.attained_within = 4}}) {
+    const std::string verdicts = verdicts_on(learn_bounds(examples, Parikh{}, options), probes);
+    CHECK(verdicts == verdicts_by(slow_bounds(examples, counts, options), probes));
+    CHECK(verdicts.find('1') != std::string::npos);
+  }
+  for (const Lines& sample : {examples, draw(40, "x")}) {
+    CHECK(verdicts_on(learn_lattice(sample, Parikh{}), probes) ==
+          verdicts_by(slow_combinations(sample, counts, true), probes));
+  }
+}
+
+TEST_CASE("a lattice without congruences still rejects a fraction") {
+  const Lattice whole = learn_lattice(Lines{"", "aa"}, parse_feature_map("gap-weighted:1:1/2"));
+  CHECK(whole.congruences().empty());
+  CHECK(verdicts_on(whole, {"aaaa", "a"}) == "10");
 }
 
 TEST_CASE("bounds on prefixes give brackets") {

@@ -35,6 +35,8 @@ class Lattice final : public Language {
   LANGSPAN_INLINE void print(std::ostream& out) const override;
 
   [[nodiscard]] LANGSPAN_INLINE bool contains(WordView word) const override;
+  LANGSPAN_INLINE void contains_each(const Corpus& words,
+                                     std::span<std::uint8_t> accepted) const override;
   [[nodiscard]] LANGSPAN_INLINE Rejection why_not(WordView word) const override;
 
   [[nodiscard]] LANGSPAN_INLINE std::optional<Rejection> against_unseen(

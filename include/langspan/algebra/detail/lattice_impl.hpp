@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <iterator>
 #include <utility>
+#include <vector>
 
 #include <langspan/algebra/lattice.hpp>
 #include <langspan/core/config.hpp>
@@ -22,16 +24,27 @@ LANGSPAN_INLINE bool IntegerLattice::insert(IntegerVector vector) {
     return false;
   }
   // Euclid's algorithm on the pivots, carrying the rest of both rows along.
+  std::vector<Column> changed;
   while (!vector.empty()) {
     const Column pivot = vector.back().column;
     if (vector.back().value.sign() < 0) {
       vector = combine(-1, vector, 0, {});
     }
     std::swap(rows_[pivot], vector);
+    if (changed.empty() || changed.back() != pivot) {
+      changed.push_back(pivot);
+    }
     vector = reduced(std::move(vector), no_column);
   }
-  for (auto& [pivot, row] : rows_) {
-    row = reduced(std::move(row), pivot);
+  // A row is still reduced unless it has a term under a new pivot.
+  for (auto entry = rows_.find(changed.back()); entry != rows_.end(); ++entry) {
+    IntegerVector& row = entry->second;
+    const auto is_in_row = [&](Column pivot) {
+      return std::ranges::binary_search(row, pivot, {}, &Term<Integer>::column);
+    };
+    if (std::ranges::any_of(changed, is_in_row)) {
+      row = reduced(std::move(row), entry->first);
+    }
   }
   return true;
 }
@@ -72,14 +85,19 @@ LANGSPAN_INLINE Integer IntegerLattice::nearest(const Integer& value, const Inte
 }
 
 LANGSPAN_INLINE IntegerVector IntegerLattice::reduced(IntegerVector vector, Column end) const {
-  for (auto row = std::make_reverse_iterator(rows_.lower_bound(end)); row != rows_.rend(); ++row) {
-    if (const Integer value = value_at(vector, row->first); !value.is_zero()) {
-      if (const Integer times = nearest(value, row->second.back().value); !times.is_zero()) {
+  for (;;) {
+    const auto after = std::ranges::lower_bound(vector, end, {}, &Term<Integer>::column);
+    if (after == vector.begin()) {
+      return vector;
+    }
+    const Term<Integer>& term = *std::prev(after);
+    end = term.column;
+    if (const auto row = rows_.find(end); row != rows_.end()) {
+      if (const Integer times = nearest(term.value, row->second.back().value); !times.is_zero()) {
         vector = combine(1, vector, -times, row->second);
       }
     }
   }
-  return vector;
 }
 
 }  // namespace langspan::algebra

@@ -124,6 +124,14 @@ LANGSPAN_INLINE bool Lattice::contains(WordView word) const {
   return plane_.contains(word) && steps_->broken({word, alphabet()}).empty();
 }
 
+LANGSPAN_INLINE void Lattice::contains_each(const Corpus& words,
+                                            std::span<std::uint8_t> accepted) const {
+  plane_.contains_each(words, accepted);
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    accepted[i] = accepted[i] != 0 && steps_->broken({words[i], alphabet()}).empty() ? 1 : 0;
+  }
+}
+
 LANGSPAN_INLINE Rejection Lattice::why_not(WordView word) const {
   return against_unseen({word, alphabet()}).value_or(Rejection{});
 }

@@ -47,6 +47,15 @@ inline void add_generator(FeatureMatrix& matrix, const FeatureVector& vector) {
                                          matrix.index.intern_row(vector, Shape::affine), 0, {}));
 }
 
+/// Whether every part is known to count, so that no string has a fraction among its features.
+inline bool has_whole_values(const AnyFeatureMap& map) {
+  return std::ranges::all_of(map.parts(), [](const auto& part) {
+    const DenseCounters counters = part->dense_counters(1);
+    return !counters.empty() &&
+           std::ranges::all_of(counters, [](const auto& counter) { return counter->base() == 1; });
+  });
+}
+
 class LatticeSteps {
  public:
   /// The basis depends on the lattice alone, and not on the generators or the symbols' numbers.
@@ -69,6 +78,7 @@ class LatticeSteps {
       basis_.rows.push_back(row);
     }
     congruences_ = lattice.congruences();
+    fills_plane_ = rule_count() == 0 && has_whole_values(map_);
   }
 
   [[nodiscard]] const FeatureMatrix& basis() const { return basis_; }
@@ -80,6 +90,9 @@ class LatticeSteps {
 
   /// The rules that a text in the plane breaks. If it is not whole, that is the only one.
   [[nodiscard]] std::vector<std::size_t> broken(const Text& text) const {
+    if (fills_plane_) {
+      return {};
+    }
     FeatureVector vector;
     map_.features(text, vector);
     FeatureIndex unseen;
@@ -146,6 +159,8 @@ class LatticeSteps {
   FeatureMatrix basis_;
   Integer scale_;
   std::vector<algebra::Congruence> congruences_;
+  /// Whether every string in the plane is in the lattice.
+  bool fills_plane_ = false;
 };
 
 }  // namespace langspan::detail
