@@ -5,7 +5,7 @@
 #include <numeric>
 #include <vector>
 
-#include <langspan/algebra/probe.hpp>
+#include <langspan/algebra/echelon.hpp>
 #include <langspan/core/progress.hpp>
 #include <langspan/core/random.hpp>
 #include <langspan/core/sample.hpp>
@@ -34,7 +34,7 @@ class OutlierSearch {
       row_of_.push_back(distinct.intern(examples.strings[i]));
       if (row_of_.back() == rows_.size()) {
         map.features(examples[i], vector);
-        rows_.push_back(index_.intern_row(vector, shape));
+        rows_.push_back(residues_of(index_.intern_row(vector, shape)));
         weights_.push_back(0);
         noisy_terms_limit.require(terms += rows_.back().size());
       }
@@ -70,6 +70,45 @@ class OutlierSearch {
   /// Rows without which the rank is lower.
   using Group = std::vector<std::uint32_t>;
 
+  [[nodiscard]] algebra::ModularVector residues_of(const algebra::IntegerVector& row) const {
+    algebra::ModularVector residues;
+    residues.reserve(row.size());
+    for (const auto& [column, value] : row) {
+      residues.push_back({column, field_.residue(value)});
+    }
+    return residues;
+  }
+
+  static algebra::IntegerVector integers_of(const algebra::ModularVector& row) {
+    algebra::IntegerVector integers;
+    for (const auto& [column, residue] : row) {
+      if (residue != 0) {
+        integers.push_back({column, residue});
+      }
+    }
+    return integers;
+  }
+
+  /// The dot product of the row with an equation that has a residue for every column.
+  [[nodiscard]] algebra::Residue value(std::uint32_t row,
+                                       std::span<const algebra::Residue> equation) const {
+    boost::uint128_type sum = 0;
+    for (const auto& [column, residue] : rows_[row]) {
+      sum += static_cast<boost::uint128_type>(std::uint64_t{residue} * equation[column]);
+    }
+    return static_cast<algebra::Residue>(sum % field_.prime());
+  }
+
+  /// A vector that fails it is outside the span; one that passes is very probably inside.
+  [[nodiscard]] std::vector<algebra::Residue> random_equation(const algebra::Echelon& basis) const {
+    std::vector<algebra::Residue> equation = basis.random_equation();
+    while (equation.size() < index_.size()) {
+      equation.push_back(
+          algebra::arbitrary_residue(static_cast<algebra::Column>(equation.size()), field_));
+    }
+    return equation;
+  }
+
   /// The rows that are left, in the order in which random draws of examples would meet them.
   std::vector<std::uint32_t> draw_order() {
     std::vector<std::pair<double, std::uint32_t>> times;
@@ -86,17 +125,17 @@ class OutlierSearch {
   }
 
   algebra::Echelon random_basis() {
-    algebra::Echelon basis;
-    algebra::Probe probe;
+    algebra::Echelon basis(field_);
+    std::vector<algebra::Residue> probe = random_equation(basis);
     for (const std::uint32_t row : draw_order()) {
       if (basis.rank() == rank_) {
         break;
       }
       steps_ += 4 * rows_[row].size();
-      if (!probe.passes(rows_[row])) {
+      if (value(row, probe) != 0) {
         steps_ += basis.size();
-        if (!basis.insert(rows_[row])) {
-          probe = algebra::Probe(basis);
+        if (!basis.insert(integers_of(rows_[row]))) {
+          probe = random_equation(basis);
         }
       }
     }
@@ -110,13 +149,18 @@ class OutlierSearch {
     std::vector<std::size_t> uses(basis.rank());
     for (std::size_t draw = 0; draw < draws; ++draw) {
       const std::uint32_t row = row_of_[random_.below(row_of_.size())];
+      if (weights_[row] == 0) {
+        continue;
+      }
       std::vector<algebra::Residue> at_pivots(basis.rank());
-      for (std::size_t i = 0; weights_[row] > 0 && i < basis.rank(); ++i) {
-        at_pivots[i] = basis.field().residue(algebra::value_at(rows_[row], basis.pivot(i)));
+      for (const auto& [column, residue] : rows_[row]) {
+        if (basis.is_pivot(column)) {
+          at_pivots[basis.row_of(column)] = residue;
+        }
       }
       std::ranges::transform(
           uses, basis.solve_left(at_pivots), uses.begin(),
-          [](std::size_t count, algebra::Residue value) { return count + (value != 0 ? 1 : 0); });
+          [](std::size_t count, algebra::Residue times) { return count + (times != 0 ? 1 : 0); });
     }
     steps_ += draws * (basis.size() + 50 * basis.rank());
 
@@ -138,14 +182,13 @@ class OutlierSearch {
     for (std::size_t i = 0; i < basis.rank(); ++i) {
       by_column[basis.pivot(i)] = at_pivots[i];
     }
-    const algebra::Probe reader(basis.field(), std::move(by_column));
 
     Group users;
     std::size_t weight = 0;
     steps_ += basis.size();
     for (std::uint32_t row = 0; row < rows_.size() && weight <= budget_; ++row) {
       steps_ += 4 * rows_[row].size();
-      if (weights_[row] > 0 && !reader.passes(rows_[row])) {
+      if (weights_[row] > 0 && value(row, by_column) != 0) {
         users.push_back(row);
         weight += weights_[row];
       }
@@ -198,7 +241,8 @@ class OutlierSearch {
 
   const Progress* progress_;
   FeatureIndex index_;
-  std::vector<algebra::IntegerVector> rows_;  // one for each distinct example
+  algebra::PrimeField field_;
+  std::vector<algebra::ModularVector> rows_;  // one for each distinct example
   std::vector<std::size_t> weights_;          // by row: its examples, or 0 once it is left out
   std::vector<std::uint32_t> row_of_;         // by example
   Random random_{0};
