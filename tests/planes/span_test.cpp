@@ -180,6 +180,8 @@ TEST_CASE("joins and intersections") {
     CHECK(join(a, b).basis() == whole.basis());
     CHECK(join(a, b).definition().arrivals == whole.definition().arrivals);
     const Plane common = intersect(a, b);
+    CHECK(join(std::array{&a, &a, &b}).basis() == whole.basis());
+    CHECK(join(std::array{&a, &common, &b}).rules() == whole.rules());
     CHECK(join(common, a).rules() == a.rules());
     for (const std::string& test : testing::all_strings("abcd", 3)) {
       REQUIRE(common.accepts(test) == (a.accepts(test) && b.accepts(test)));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include <langspan/core/config.hpp>
 #include <langspan/hulls/detail/plane_geometry.hpp>
 #include <langspan/hulls/detail/plane_product.hpp>
@@ -46,21 +48,33 @@ inline algebra::RowSpace span_of(std::span<const algebra::IntegerVector> rows,
 }  // namespace detail
 
 LANGSPAN_INLINE Plane join(const Plane& first, const Plane& second) {
-  const PlaneDefinition& a = first.definition();
-  const PlaneDefinition& b = second.definition();
-  detail::require_same_space(a, b);
-  if (!a.vectors && !b.vectors) {
+  return join(std::array{&first, &second});
+}
+
+LANGSPAN_INLINE Plane join(std::span<const Plane* const> planes) {
+  if (planes.empty()) {
+    throw InputError("there are no planes to join");
+  }
+  const PlaneDefinition& a = planes.front()->definition();
+  bool have_strings = true;
+  for (const Plane* plane : planes) {
+    detail::require_same_space(a, plane->definition());
+    have_strings = have_strings && !plane->definition().vectors;
+  }
+  if (have_strings) {
     SpanLearner learner(a.map, {.shape = a.shape, .prime = a.field.prime()});
-    learner.add_basis(a);
-    learner.add_basis(b);
+    for (const Plane* plane : planes) {
+      learner.add_basis(plane->definition());
+    }
     return learner.plane();
   }
   PlaneDefinition joined{.map = a.map, .alphabet = a.alphabet, .shape = a.shape, .field = a.field};
-  FeatureMatrix both;
-  detail::import_plane(first, joined.alphabet, both);
-  detail::import_plane(second, joined.alphabet, both);
-  both.rows = detail::span_of(both.rows, a.field).rows();
-  joined.vectors = std::move(both);
+  FeatureMatrix all;
+  for (const Plane* plane : planes) {
+    detail::import_plane(*plane, joined.alphabet, all);
+  }
+  all.rows = detail::span_of(all.rows, a.field).rows();
+  joined.vectors = std::move(all);
   return Plane(std::move(joined));
 }
 

@@ -47,13 +47,7 @@ struct PlaneCodec {
     return plane;
   }
 
-  static Plane merge(std::span<const Plane* const> planes) {
-    Plane whole = *planes.front();
-    for (const Plane* plane : planes.subspan(1)) {
-      whole = join(whole, *plane);
-    }
-    return whole;
-  }
+  static Plane merge(std::span<const Plane* const> planes) { return join(planes); }
 
   static Json describe(const Plane& plane) {
     const PlaneDefinition& definition = plane.definition();
