@@ -70,6 +70,21 @@ TEST_CASE("a classifier is the optimal hyperplane, from features and from a Gram
   }
 }
 
+TEST_CASE("margins from counts in a dense row are those of the kernel") {
+  // The sums repeat features, have negative ones, or pass 32 bits on the longest string.
+  for (const char* name : {"parikh+subsequence:2", "parikh+parikh+subsequence:2",
+                           "gap-weighted:2:1/2", "gap-weighted:2:-1", "spectrum:2+subsequence:3"}) {
+    const HalfSpace model =
+        learn_classifier(Strings{"AACG", "ACCGG", "AAACCGT", "CGGT"},
+                         Strings{"ACAC", "CACAG", "CAAT"}, parse_kernel(name), {.cost = 5});
+    for (const std::string& string : Strings{"", "A", "TTGCA", "GTGTGTGTAC", "ANCG",
+                                             std::string(20, 'C') + std::string(20, 'A')}) {
+      CAPTURE(name, string);
+      CHECK(model.margin(string) == Approx(margin_by_definition(model.definition(), string)));
+    }
+  }
+}
+
 TEST_CASE("a classifier chooses its C, and names the features that matter") {
   const HalfSpace model =
       learn_classifier(family(60, "GGATC", 1), family(60, "TTAAC", 2), Spectrum(5));

@@ -4,9 +4,12 @@
 #include <cmath>
 #include <memory>
 #include <numeric>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include <langspan/kernels/detail/columns.hpp>
+#include <langspan/maps/detail/layout.hpp>
 #include <langspan/maps/detail/to_double.hpp>
 #include <langspan/maps/feature_map.hpp>
 
@@ -76,6 +79,10 @@ class InternedFeatures final : public FeatureNumbering {
     } catch (const LimitError&) {
       return nullptr;
     }
+    // A place in a dense row costs a small part of what a feature in a list does.
+    constexpr std::size_t places_a_feature = 32;
+    made->lay_out(texts.alphabet().size(),
+                  places_a_feature * listed / std::max<std::size_t>(texts.size(), 1));
     return made;
   }
 
@@ -88,6 +95,77 @@ class InternedFeatures final : public FeatureNumbering {
   }
 
   void list(const Text& text, SparseRow& row) const override {
+    const auto is_known = [&](Symbol symbol) { return symbol < symbols_; };
+    if (layout_ && layout_->mass(text.size()) < INT32_MAX && std::ranges::all_of(text, is_known)) {
+      list_by_counting(*layout_, text, row);
+    } else {
+      list_by_lookup(text, row);
+    }
+  }
+
+ private:
+  /// Prepares `list_by_counting`, if the map has a dense form in which no features share a place.
+  void lay_out(std::size_t symbols, std::size_t most_places) {
+    std::optional<DenseLayout> layout = DenseLayout::of(map_, symbols, most_places);
+    if (!layout) {
+      return;
+    }
+    std::size_t features = 0;
+    for (const auto& part : map_.parts()) {
+      for (const auto& counter : part->dense_counters(symbols)) {
+        features += static_cast<std::size_t>(counter->size()) - counter->first_feature();
+      }
+    }
+    std::vector<bool> unnumbered = layout->feature_places();
+    if (std::cmp_not_equal(std::ranges::count(unnumbered, true), features)) {
+      return;
+    }
+
+    for (std::uint32_t id = 0; id < size(); ++id) {
+      places_.push_back(layout->place(Feature(keys_[id])));
+      unnumbered[places_.back()] = false;
+    }
+    for (std::size_t place = 0; place < unnumbered.size(); ++place) {
+      if (unnumbered[place]) {
+        other_places_.push_back(place);
+      }
+    }
+    symbols_ = symbols;
+    layout_ = std::move(layout);
+  }
+
+  void list_by_counting(const DenseLayout& layout, WordView word, SparseRow& row) const {
+    thread_local std::vector<std::uint32_t> scratch;
+    scratch.assign(layout.stride(), 0);
+    const std::span counts(scratch);
+    layout.count({&word, 1}, counts.data());
+    const auto numerator = [&](std::size_t place) {
+      return static_cast<std::int32_t>(counts[place]);
+    };
+
+    row.ids.resize(size());
+    std::size_t listed = 0;
+    for (std::uint32_t id = 0; id < places_.size(); ++id) {
+      row.ids[listed] = id;
+      listed += counts[places_[id]] != 0 ? 1 : 0;
+    }
+    row.ids.resize(listed);
+    row.values.resize(listed);
+
+    const double denominator = counts[layout.denominator_place()];
+    std::int64_t square = 0;  // at most the square of the mass
+    for (std::size_t i = 0; i < listed; ++i) {
+      const std::int64_t value = numerator(places_[row.ids[i]]);
+      row.values[i] = static_cast<double>(value) / denominator;
+      square += value * value;
+    }
+    for (const std::size_t place : other_places_) {
+      square += std::int64_t{numerator(place)} * numerator(place);
+    }
+    row.square = static_cast<double>(square) / (denominator * denominator);
+  }
+
+  void list_by_lookup(const Text& text, SparseRow& row) const {
     FeatureVector vector;
     map_.features(text, vector);
     Interner<std::uint32_t> others;
@@ -114,9 +192,13 @@ class InternedFeatures final : public FeatureNumbering {
     }
   }
 
- private:
   AnyFeatureMap map_;
   Interner<std::uint32_t> keys_;
+  /// For texts of the first `symbols_` symbols: each feature's place, and those of all the others.
+  std::optional<DenseLayout> layout_;
+  std::size_t symbols_ = 0;
+  std::vector<std::size_t> places_;
+  std::vector<std::size_t> other_places_;
 };
 
 }  // namespace langspan::detail
