@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/container/small_vector.hpp>
+#include <boost/dynamic_bitset.hpp>
 #include <cstdint>
 #include <optional>
 #include <set>
@@ -20,12 +21,33 @@ inline constexpr Limit tree_work_limit{.what = "steps to parse one tree",
 
 namespace detail {
 
+/// A tree grammar's rules, by the first item of their bodies.
+struct RulesByStart {
+  std::vector<std::vector<std::uint32_t>> of_symbol;
+  std::vector<std::vector<std::uint32_t>> of_nonterminal;
+  std::vector<std::uint32_t> of_open_leaf;
+
+  explicit RulesByStart(const Rules& grammar)
+      : of_symbol(grammar.alphabet.size()), of_nonterminal(grammar.nonterminals.size()) {
+    for (std::uint32_t index = 0; index < grammar.rules.size(); ++index) {
+      const Rule& rule = grammar.rules[index];
+      const Item first = rule.body.front();
+      if (first.is_variable()) {
+        of_nonterminal[rule.children[first.child()]].push_back(index);
+      } else {
+        (first.is_gap() ? of_open_leaf : of_symbol[first.symbol()]).push_back(index);
+      }
+    }
+  }
+};
+
 /// Finds, from the leaves up, the stubs of a tree that each nonterminal derives. It refers to the
 /// rules and the tree, which is in preorder.
 class TreeChart {
  public:
-  TreeChart(const Rules& grammar, const std::vector<Tree::Node>& symbols, WordView tree)
-      : grammar_(&grammar), tree_(tree) {
+  TreeChart(const Rules& grammar, const RulesByStart& starts,
+            const std::vector<Tree::Node>& symbols, WordView tree)
+      : grammar_(&grammar), starts_(&starts), tree_(tree), candidates_(grammar.rules.size()) {
     tree_work_limit.require(tree.size() * grammar.nonterminals.size() / 4);
     newest_.resize(tree.size() * grammar.nonterminals.size());
     std::vector<std::uint32_t> arities;
@@ -84,6 +106,7 @@ class TreeChart {
   }
 
  private:
+  using Bits = boost::dynamic_bitset<std::uint64_t>;
   using Positions = boost::container::small_vector<std::uint32_t, 4>;
 
   struct Stub {
@@ -123,11 +146,15 @@ class TreeChart {
   /// A rule that starts with a nonterminal may build on a stub at the same node, so it goes round.
   void fill(std::uint32_t node) {
     std::set<std::pair<Nonterminal, Positions>> known;
+    candidates_.reset();
+    propose(starts_->of_symbol[tree_[node]]);
+    propose(starts_->of_open_leaf);
     const std::size_t first = stubs_.size();
     for (std::size_t fresh = first, round = 0; round == 0 || fresh < stubs_.size(); ++round) {
       const std::size_t before = stubs_.size();
-      tree_work_limit.require(work_ += grammar_->rules.size() / 16);
-      for (std::uint32_t index = 0; index < grammar_->rules.size(); ++index) {
+      tree_work_limit.require(work_ += candidates_.num_blocks() / 4 + candidates_.count() / 16);
+      for (auto index = candidates_.find_first(); index != Bits::npos;
+           index = candidates_.find_next(index)) {
         // Old stubs were tried as the first child, unless a later child starts at this node too.
         const std::size_t from = stands_still_ ? first : fresh;
         const Rule& rule = grammar_->rules[index];
@@ -137,11 +164,14 @@ class TreeChart {
         for (Match& match : matches(rule, node, from)) {
           if (known.emplace(rule.head, match.leaves).second) {
             stands_still_ = stands_still_ || match.leaves == Positions{node};
+            if (newest_[slot(node, rule.head)] == 0) {
+              propose(starts_->of_nonterminal[rule.head]);
+            }
             const auto number = static_cast<std::uint32_t>(stubs_.size());
             stubs_.push_back({.head = rule.head,
                               .root = node,
                               .leaves = std::move(match.leaves),
-                              .rule = index,
+                              .rule = static_cast<std::uint32_t>(index),
                               .children = std::move(match.children),
                               .previous = std::exchange(newest_[slot(node, rule.head)], number)});
           }
@@ -151,23 +181,43 @@ class TreeChart {
     }
   }
 
-  [[nodiscard]] bool may_start(const Rule& rule, std::uint32_t node, std::size_t round,
-                               std::size_t fresh) const {
-    const Item first = rule.body.front();
-    if (first.is_variable()) {
-      return newest_[slot(node, rule.children[first.child()])] >= fresh;
+  void propose(std::span<const std::uint32_t> rules) {
+    for (const std::uint32_t index : rules) {
+      candidates_.set(index);
     }
-    return round == 0 && (first.is_gap() || first.symbol() == tree_[node]);
   }
 
-  /// The first child is taken from the stubs numbered `fresh` and up.
-  std::vector<Match> matches(const Rule& rule, std::uint32_t node, std::size_t fresh) {
-    std::vector<Match> live{{.at = node}};
+  /// Whether the body fits the tree up to its first child, and that child has a stub there.
+  [[nodiscard]] bool may_start(const Rule& rule, std::uint32_t node, std::size_t round,
+                               std::size_t fresh) const {
+    if (const Item first = rule.body.front(); first.is_variable()) {
+      return newest_[slot(node, rule.children[first.child()])] >= fresh;
+    }
+    if (round > 0) {
+      return false;
+    }
+    for (const Item item : rule.body) {
+      if (item.is_variable()) {
+        return newest_[slot(node, rule.children[item.child()])] != 0;
+      }
+      if (item.is_terminal() && item.symbol() != tree_[node]) {
+        return false;
+      }
+      node = item.is_gap() ? ends_[node] : node + 1;
+    }
+    return true;
+  }
+
+  /// The first child is taken from the stubs numbered `fresh` and up. Valid until the next call.
+  std::span<Match> matches(const Rule& rule, std::uint32_t node, std::size_t fresh) {
+    std::vector<Match>& live = live_;
+    live.clear();
+    live.push_back({.at = node});
     for (std::size_t i = 0; i < rule.body.size() && !live.empty(); ++i) {
       const Item item = rule.body[i];
       tree_work_limit.require(work_ += live.size());
       if (item.is_variable() && item.component() == 0) {
-        live = branch(live, rule.children[item.child()], i == 0 ? fresh : 1);
+        branch(live, rule.children[item.child()], i == 0 ? fresh : 1);
         continue;
       }
       if (item.is_terminal()) {
@@ -187,8 +237,10 @@ class TreeChart {
     return live;
   }
 
-  std::vector<Match> branch(const std::vector<Match>& live, Nonterminal child, std::size_t fresh) {
-    std::vector<Match> next;
+  /// Replaces each match with one for each stub of the child that stands where it has come to.
+  void branch(std::vector<Match>& live, Nonterminal child, std::size_t fresh) {
+    std::vector<Match>& next = spare_;
+    next.clear();
     for (const Match& match : live) {
       for (std::uint32_t index = newest_[slot(match.at, child)]; index >= fresh;
            index = stubs_[index].previous) {
@@ -206,11 +258,16 @@ class TreeChart {
       std::ranges::sort(next, [](const Match& a, const Match& b) { return a.key() < b.key(); });
       next.erase(std::ranges::unique(next, {}, &Match::key).begin(), next.end());
     }
-    return next;
+    live.swap(next);
   }
 
   const Rules* grammar_;
+  const RulesByStart* starts_;
   WordView tree_;
+  /// The rules whose first item is found at the node that is being filled.
+  Bits candidates_;
+  std::vector<Match> live_;
+  std::vector<Match> spare_;
   std::vector<std::uint32_t> ends_;
   /// Numbered from 1.
   std::vector<Stub> stubs_ = std::vector<Stub>(1);

@@ -18,7 +18,8 @@ namespace langspan {
 struct TreeGrammar::Shared {
   Shared(Rules rules, Caveats caveats)
       : symbols(detail::ranked_symbols(rules.alphabet)),
-        preorder(named(std::move(rules), symbols), std::move(caveats)) {
+        preorder(named(std::move(rules), symbols), std::move(caveats)),
+        starts(preorder.rules()) {
     encode(std::string_view("() \t\"\\"), characters);
     for (const Tree::Node& symbol : symbols) {
       encode(symbol.label + detail::tree_label(symbol.label), characters);
@@ -44,7 +45,7 @@ struct TreeGrammar::Shared {
   }
 
   [[nodiscard]] detail::TreeChart chart(WordView tree) const {
-    return {preorder.rules(), symbols, tree};
+    return {preorder.rules(), starts, symbols, tree};
   }
 
   [[nodiscard]] Symbol find(const Tree::Node& node) const {
@@ -105,6 +106,7 @@ struct TreeGrammar::Shared {
 
   std::vector<Tree::Node> symbols;
   Mcfg preorder;
+  detail::RulesByStart starts;
   Alphabet characters;
   Lazy<Mcfg> lazy_yields;
 };
