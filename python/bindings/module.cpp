@@ -129,13 +129,11 @@ py::array project_strings(const BoundModel& model, const Strings& strings) {
   return array_of(std::move(values), {rows, plane->dimension()});
 }
 
-/// The rows of `langspan parse`.
-std::string parse_strings(const BoundModel& model, const Strings& strings) {
-  return Job().run([&] {
-    std::string rows;
-    io::write_derivations(model.readable(), *model.open(strings),
-                          [&](std::string_view more) { rows += more; });
-    return rows;
+std::optional<std::string> parse_string(const BoundModel& model, const py::object& string) {
+  const io::detail::Deriver derive(model.readable());
+  return model.about_one(string, [&](const Text& text) {
+    const std::optional<Derivation> tree = derive(text);
+    return tree ? std::optional(tree->brackets()) : std::nullopt;
   });
 }
 
@@ -192,7 +190,7 @@ void bind_model(py::module_& module) {
       .def("show", &BoundModel::show)
       .def("settings", settings_of)
       .def("project", project_strings)
-      .def("parse", parse_strings)
+      .def("parse", parse_string)
       .def("generate", generate_strings)
       .def("report", report_on)
       .def("encode",
@@ -222,8 +220,10 @@ void bind_functions(py::module_& module) {
              return Job().run([&] { return BoundModel(io::load(path)); });
            })
       .def("merge",
-           [](const std::vector<std::string>& texts) {
-             return Job().run([&] { return BoundModel(cli::merge_encoded_models(texts)); });
+           [](const std::vector<BoundModel>& models) {
+             std::vector<io::SavedModel> shards;
+             std::ranges::transform(models, std::back_inserter(shards), &BoundModel::saved);
+             return Job().run([&] { return BoundModel(io::merge(shards)); });
            })
       .def("decode", [](const std::string& text) {
         return Job().run([&] { return BoundModel(io::decode_model(text, io::codecs())); });

@@ -77,7 +77,7 @@ def load(path: Path) -> Model:
 
 def merge(models: Iterable[Model]) -> Model:
     """Joins models that one method learned from separate shards."""
-    return Model(_core.merge([Model.__getstate__(model) for model in models]))
+    return Model(_core.merge([model._held for model in models]))
 
 
 def gram(rows: Data, columns: Optional[Data] = None, *, kernel: str, normalize: bool = False,

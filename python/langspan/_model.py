@@ -127,8 +127,7 @@ class Model:
 
     def parse(self, string: String) -> Optional[str]:
         """A grammar's derivation of the string in brackets, or None if it has none."""
-        verdict, _, tree = self._held.parse(self._read([string], {}).held).split("\t", 2)
-        return tree.removesuffix("\n") if verdict == "accept" else None
+        return self._held.parse(string)
 
     def project(self, strings: Data, **options: Any) -> NDArray[np.float64]:
         """Kernel PCA's coordinates, a row for each string."""
