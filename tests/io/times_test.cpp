@@ -141,11 +141,14 @@ TEST_CASE("the fast way to read times agrees with the date library") {
   for (int i = 0; i < 1500; ++i) {
     const auto any = [&](const Rows& parts) { return parts[random.below(parts.size())]; };
     std::string text = any(fronts);
-    text += std::to_string(random.below(26));
+    text += fmt::format("{:0{}}", random.below(31), random.between(1, 2));
     text += any({":", ":", ":", ".", ""});
     text += fmt::format("{:02}", random.below(62));
     text += any(backs);
     text += any(zones);
+    if (i % 2 == 0) {
+      reader.read(text);  // so that it knows where to expect the clock
+    }
     const io::detail::TimeReadings fast = reader.read(text);
     const io::detail::TimeReadings slow = reader.read_slowly(text);
     bool same = fast.ways == slow.ways;

@@ -77,8 +77,7 @@ class EventLogs {
     if (learning && tables_.count > 1 && tables_.events == tables_.count) {
       notes.emplace_back(
           "every case has one event: a table needs a row for each event, and --case the column "
-          "that "
-          "they share");
+          "that they share");
     }
   }
 

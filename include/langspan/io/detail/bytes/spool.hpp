@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <sys/mman.h>
 
 #include <langspan/io/detail/bytes/byte_reader.hpp>
 #include <langspan/io/detail/bytes/descriptor.hpp>
@@ -34,6 +35,7 @@ class Spool {
     } else {
       if (size_ > memory_ / 64 && head_.capacity() < memory_) {
         head_.reserve(memory_);  // growing would copy it
+        prefer_large_pages();
       }
       head_ += bytes;
     }
@@ -57,6 +59,18 @@ class Spool {
   }
 
  private:
+  /// Filling small pages for the first time takes longer than all that is then done with them.
+  void prefer_large_pages() {
+#ifdef MADV_HUGEPAGE
+    constexpr std::size_t large_page = std::size_t{2} << 20U;
+    void* start = head_.data();
+    std::size_t size = head_.capacity();
+    if (std::align(large_page, large_page, start, size) != nullptr) {
+      ::madvise(start, size / large_page * large_page, MADV_HUGEPAGE);
+    }
+#endif
+  }
+
   std::string name_;
   std::size_t memory_;
   std::string head_;

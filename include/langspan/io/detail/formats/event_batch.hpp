@@ -47,6 +47,14 @@ struct EventBatch {
     texts += text;
     return {.start = texts.size() - text.size(), .size = text.size()};
   }
+  /// Whether the last run has that id, which is not empty.
+  [[nodiscard]] bool ends_with_case(std::string_view id) const {
+    if (runs.empty()) {
+      return false;
+    }
+    const std::string_view last = (*this)[runs.back().id];
+    return last.ends_with(id.back()) && last == id;  // most ids differ at the end
+  }
   /// Starts a run of a case that may have others.
   void start_run(std::string_view id) {
     Run& run = runs.emplace_back();

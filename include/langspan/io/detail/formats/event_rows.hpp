@@ -22,7 +22,7 @@ class EventCells {
   };
 
   /// The row's place in `kinds`, or nothing if the row is empty or a header.
-  std::optional<std::uint32_t> find(TableRows& rows, std::string_view line) {
+  [[gnu::always_inline]] std::optional<std::uint32_t> find(TableRows& rows, std::string_view line) {
     const TableHeader& header = rows.layout();
     std::string_view key = rows.cells[header.columns[1]];
     if (header.transition) {

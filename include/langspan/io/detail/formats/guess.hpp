@@ -181,8 +181,7 @@ inline bool starts_as_table(Opening& lines, const std::optional<Columns>& column
 inline std::string doubt_about_text(std::string_view path, Opening& lines) {
   constexpr std::string_view extensions =
       ".aln .arff .bed .bpmn .conll .conllu .embl .gb .gbk .gff .gff3 .gtf .jsonocel .mxml .nex "
-      ".phy "
-      ".pnml .sam .sto .vcf .xmlocel";
+      ".phy .pnml .sam .sto .vcf .xmlocel";
   constexpr std::array<std::pair<std::string_view, std::string_view>, 19> signatures{
       {{"LOCUS  ", "GenBank"},
        {"ID   ", "EMBL or UniProt"},

@@ -62,7 +62,8 @@ struct TimeReadings {
   }
 
   [[nodiscard]] bool is_like(const TimeReadings& other) const {
-    return ways == other.ways && kind == other.kind;
+    // With "&&", GCC loads both fields at once, which stalls just after they were stored.
+    return ((ways ^ other.ways) | (kind == other.kind ? 0U : 1U)) == 0;
   }
 
   [[nodiscard]] bool agree(unsigned some_ways) const {

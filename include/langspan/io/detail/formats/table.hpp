@@ -77,14 +77,16 @@ class TableParser {
       numbers_.push_back(kinds_->number(fresh.activity, fresh.transition));
     }
     const std::span<const std::size_t> columns = rows.layout().columns;
-    if (columns.size() > 2) {
+    if (columns.size() == 3) {
+      times.read({&rows.cells[columns[2]], 1}, row_line_, batch);
+    } else if (columns.size() > 3) {
       time_cells_.clear();
       for (const std::size_t column : columns.subspan(2)) {
         time_cells_.push_back(rows.cells[column]);
       }
       times.read(time_cells_, row_line_, batch);
     }
-    if (batch.runs.empty() || batch[batch.runs.back().id] != rows.cells[columns[0]]) {
+    if (!batch.ends_with_case(rows.cells[columns[0]])) {
       batch.start_run(events_.cell(rows, columns[0]));
     }
     ++batch.runs.back().events;

@@ -114,8 +114,7 @@ class TableRows {
       abandon_row();
       throw InputError(
           "a quoted cell is not closed before lines that look like rows; remove the stray quote, "
-          "or "
-          "write it as \"\" inside a quoted cell");
+          "or write it as \"\" inside a quoted cell");
     }
     joined_.append(is_open() ? " " : "").append(line);
     const bool complete = parser_->feed(line);

@@ -3,28 +3,18 @@
 // Reading many times quickly. The date library takes microseconds, so it is asked once about what
 // stands around the clock, which all times of a day share, and the clock is added to its answer.
 
-#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <langspan/core/hash.hpp>
-#include <langspan/io/detail/formats/time_formats.hpp>
+#include <langspan/io/detail/formats/clock.hpp>
+#include <langspan/io/detail/formats/given_time_format.hpp>
+#include <langspan/io/detail/formats/usual_time_formats.hpp>
 #include <langspan/io/options.hpp>
 
 namespace langspan::io::detail {
-
-/// Eight bytes from that place on, or the last eight, or all.
-inline std::uint64_t word_at(std::string_view text, std::size_t at) {
-  std::uint64_t word = 0;
-  if (text.size() >= sizeof word) {
-    std::memcpy(&word, text.data() + std::min(at, text.size() - sizeof word), sizeof word);
-  } else {
-    text.copy(reinterpret_cast<char*>(&word), sizeof word);
-  }
-  return word;
-}
 
 /// For one thread.
 class TimeReader {
@@ -60,28 +50,11 @@ class TimeReader {
   }
 
   void read(std::string_view text, TimeReadings& readings) {
-    Clock clock;
-    if (!take_clock(text, clock_at_, clock)) {
-      if (!given_ && read_plain_number(text, readings)) {
-        return;
-      }
-      clock = find_clock(text);
+    if (Clock clock; take_full_clock(text, clock_at_, clock)) {
+      read_around(text, clock, readings);
+    } else {
+      read_other(text, readings);
     }
-    if (text.size() > longest_cached) {
-      readings = read_slowly(text);
-      return;
-    }
-    const Day& day = day_of(text, clock);
-    if (!day.adds_up || (day.twelve_hours && (clock.hour == 0 || clock.hour > 12))) {
-      readings = read_slowly(text);
-      return;
-    }
-    const std::int64_t hour = day.twelve_hours ? clock.hour % 12 : clock.hour;
-    const Instant since{hour * 3600 + clock.seconds, clock.fraction};
-    const auto& [first, second, third] = day.midnight.at;
-    readings = {.at = {first + since, second + since, third + since},
-                .ways = day.midnight.ways,
-                .kind = day.midnight.kind};
   }
 
   /// The time at the front of a line of a log, if there is one and it can be read in one way.
@@ -100,27 +73,43 @@ class TimeReader {
   }
 
  private:
-  static constexpr std::size_t date_size = 10;
   static constexpr std::size_t longest_cached = 56;
-
-  /// What looks like the clock in a text. If `mark` is 0 there is none.
-  struct Clock {
-    std::size_t start = 0;
-    std::size_t end = 0;
-    /// Between hours and minutes.
-    char mark = 0;
-    /// 'm' if it ends with the minutes, 's' with the seconds, or else the mark of the fraction.
-    char form = 'm';
-    std::int64_t hour = 0;
-    std::int64_t seconds = 0;
-    std::int64_t fraction = 0;
-  };
 
   struct Day {
     TimeReadings midnight;
     bool adds_up = true;
     bool twelve_hours = false;
   };
+
+  [[gnu::noinline]] void read_other(std::string_view text, TimeReadings& readings) {
+    Clock clock;
+    if (!take_clock(text, clock_at_, clock)) {
+      if (!given_ && read_plain_number(text, readings)) {
+        return;
+      }
+      clock = find_clock(text);
+    }
+    read_around(text, clock, readings);
+  }
+
+  [[gnu::always_inline]] void read_around(std::string_view text, const Clock& clock,
+                                          TimeReadings& readings) {
+    if (text.size() > longest_cached) {
+      readings = read_slowly(text);
+      return;
+    }
+    const Day& day = day_of(text, clock);
+    if (!day.adds_up || (day.twelve_hours && (clock.hour == 0 || clock.hour > 12))) {
+      readings = read_slowly(text);
+      return;
+    }
+    const std::int64_t hour = day.twelve_hours ? clock.hour % 12 : clock.hour;
+    const Instant since{hour * 3600 + clock.seconds, clock.fraction};
+    const auto& [first, second, third] = day.midnight.at;
+    readings = {.at = {first + since, second + since, third + since},
+                .ways = day.midnight.ways,
+                .kind = day.midnight.kind};
+  }
 
   /// Digits, or digits with a point that cannot stand between thousands.
   static bool read_plain_number(std::string_view text, TimeReadings& readings) {
@@ -140,35 +129,6 @@ class TimeReader {
     return true;
   }
 
-  /// Whether a clock has the mark after its hours at that place.
-  static bool take_clock(std::string_view text, std::size_t at, Clock& clock) {
-    const auto digit = [&](std::size_t i) { return i < text.size() && is_digit(text[i]); };
-    if (!digit(at - 1) || !digit(at + 1) ||
-        (text[at] != ':' && (text[at] != '.' || at < date_size))) {
-      return false;
-    }
-    const auto sixtieths = [&](std::size_t i) {
-      return digit(i + 2) && is_digit(text[i + 1]) && text[i + 1] < '6' && text[i] == text[at] &&
-             !digit(i + 3);
-    };
-    const auto pair = [&](std::size_t i) { return 10 * (text[i] - '0') + (text[i + 1] - '0'); };
-    const std::size_t start = digit(at - 2) ? at - 2 : at - 1;
-    const int hour = start + 2 == at ? pair(start) : text[start] - '0';
-    if (hour > 23 || digit(start - 1) || !sixtieths(at)) {
-      return false;
-    }
-    clock = {.start = start, .end = at + 3, .mark = text[at], .hour = hour};
-    clock.seconds = std::int64_t{60} * pair(at + 1);
-    if (sixtieths(at + 3)) {
-      std::string_view rest = text.substr(at + 6);
-      clock.seconds += pair(at + 4);
-      clock.fraction = take_fraction(rest);
-      clock.end = text.size() - rest.size();
-      clock.form = clock.end > at + 6 ? text[at + 6] : 's';
-    }
-    return true;
-  }
-
   Clock find_clock(std::string_view text) {
     const char mark = text.find(':') == std::string_view::npos ? '.' : ':';
     Clock clock;
@@ -182,8 +142,7 @@ class TimeReader {
   }
 
   /// The key is the text with its clock blanked, after the place and form of the clock.
-  const Day& day_of(std::string_view text, const Clock& clock) {
-    constexpr std::size_t most_days = std::size_t{1} << 16U;
+  [[gnu::always_inline]] const Day& day_of(std::string_view text, const Clock& clock) {
     if (clock.start != blanked_.first || clock.end != blanked_.second) {
       blanked_ = {clock.start, clock.end};
       mask_.fill('\xff');
@@ -201,15 +160,18 @@ class TimeReader {
     }
     const auto used = std::span(key_).first(size);
     latest_day_ = changes == 0 ? latest_day_ : keys_.find(used);
-    if (latest_day_ < days_.size()) {
-      return days_[latest_day_];
-    }
+    return latest_day_ < days_.size() ? days_[latest_day_] : add_day(text, clock, used);
+  }
+
+  [[gnu::noinline]] const Day& add_day(std::string_view text, Clock clock,
+                                       std::span<const std::uint64_t> key) {
+    constexpr std::size_t most_days = std::size_t{1} << 16U;
     const Day day = examine(text, clock);
     if (days_.size() == most_days) {
       days_.clear();
       keys_ = {};
     }
-    latest_day_ = keys_.intern(used);
+    latest_day_ = keys_.intern(key);
     return days_.emplace_back(day);
   }
 
