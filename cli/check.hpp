@@ -1,6 +1,6 @@
 #pragma once
 
-// What `check` shares with other commands; see commands.cpp.
+// What `check` shares with `langspan-mpi`.
 
 #include <langspan/io/verdict_rows.hpp>
 
@@ -12,7 +12,7 @@ namespace langspan::cli {
 Totals check_as_asked(const Model& model, const Source& strings, const Arguments& arguments,
                       const io::RowWriter& write);
 
-/// Writes to standard output and flushes it, or throws.
-void write_at_once(std::string_view rows);
+/// Ends a `check` command, and returns its exit status.
+int report_totals(const Totals& totals, const Arguments& arguments);
 
 }  // namespace langspan::cli

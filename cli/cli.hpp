@@ -79,6 +79,9 @@ struct Team {
   std::function<std::vector<std::string>(const std::string&)> gather{};
 };
 
+/// Is given each line that is not empty, and its origin.
+using LineVisitor = std::function<void(const std::string&, const std::string&)>;
+
 /// One run of `learn`.
 struct Training {
   const Arguments& arguments;
@@ -96,8 +99,8 @@ struct Training {
   const Source& examples();
   /// The strings that the files label 0; null if there are none. Call it before any scan.
   std::shared_ptr<const Source> labelled_negatives();
-  /// For examples with a syntax of their own: each line that is not empty, and its origin.
-  void for_each_line(const std::function<void(const std::string&, const std::string&)>& visit);
+  /// For examples with a syntax of their own: it refuses the input options.
+  void for_each_line(const LineVisitor& visit) const;
 };
 
 /// How `langspan-mpi` gets the result of one process from a method.
@@ -133,13 +136,11 @@ struct Registered {
   }
 };
 
-// commands.cpp
+// learn.cpp
 
 /// The method of a `learn` command, once its options are found to fit.
 const Method& chosen_method(Training& training);
 io::SavedModel learn_model(const Method& method, Training& training);
-/// Ends a `check` command, and returns its exit status.
-int report_totals(const Totals& totals, const Arguments& arguments);
 
 // input.cpp
 
@@ -157,6 +158,8 @@ inline Input open_input(const std::vector<std::string>& paths, const Arguments& 
 /// The positive and the negative strings of labelled files.
 std::pair<Input, Input> open_labelled(const std::vector<std::string>& paths,
                                       const Arguments& arguments, const io::SavedModel& saved);
+/// The lines of files, or of the files in folders. An empty file is an error.
+void for_each_line(const std::vector<std::string>& inputs, const LineVisitor& visit);
 /// Those of --negative, or else those that the examples' files label 0; null if there are none.
 std::shared_ptr<const Source> negative_examples(Training& training);
 /// Those of --names, and for other ids the `remembered` ones.
@@ -193,6 +196,8 @@ inline FrontEnd front_end{};
 const Progress& progress();
 /// Writes a line to standard error.
 void say(std::string_view message);
+/// Writes to standard output and flushes it, or throws.
+void write_at_once(std::string_view rows);
 /// Turns `say` and progress off or on. Errors are always written.
 void set_quiet(bool quiet);
 /// Runs the whole program: reports what `body` throws, and returns the exit status.

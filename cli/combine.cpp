@@ -39,8 +39,7 @@ int run_combination(const Arguments& arguments) {
 /// Each line has a symbol, a tab or else a space, and a string that may replace it.
 Substitution read_substitution(const std::string& path, const Alphabet& symbols, Tokens tokens) {
   Substitution substitution;
-  const Arguments file{{{"FILE", {path}}}};
-  Training{.arguments = file}.for_each_line([&](const std::string& line, const std::string& where) {
+  for_each_line({path}, [&](const std::string& line, const std::string& where) {
     const std::size_t end = line.find(line.find('\t') == std::string::npos ? ' ' : '\t');
     const std::string symbol = line.substr(0, end);
     std::string string = end == std::string::npos ? "" : line.substr(end + 1);

@@ -19,7 +19,7 @@ int run_parse(const Arguments& arguments) {
     grammar_in(saved, arguments);
   }
   io::write_derivations(saved.model, *open_input(arguments.list("FILE"), arguments, saved).strings,
-                        [](std::string_view rows) { std::cout << rows << std::flush; });
+                        write_at_once);
   return 0;
 }
 

@@ -180,15 +180,18 @@ std::shared_ptr<const Source> Training::labelled_negatives() {
   return input.negatives ? input.negatives() : nullptr;
 }
 
-void Training::for_each_line(
-    const std::function<void(const std::string&, const std::string&)>& visit) {
+void Training::for_each_line(const LineVisitor& visit) const {
   for (const Option& option : input_options()) {
     if (arguments.has(option.key())) {
       throw InputError("this method reads one example a line, and does not use " + option.key());
     }
   }
+  cli::for_each_line(arguments.list("FILE"), visit);
+}
+
+void for_each_line(const std::vector<std::string>& inputs, const LineVisitor& visit) {
   std::vector<std::string> paths;
-  for (const std::string& path : arguments.list("FILE")) {
+  for (const std::string& path : inputs) {
     std::ranges::move(io::detail::files_at(path), std::back_inserter(paths));
   }
   for (const std::string& path : paths) {

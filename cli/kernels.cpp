@@ -2,7 +2,6 @@
 
 #include <charconv>
 #include <cmath>
-#include <iostream>
 
 #include <langspan/hulls/kernel_pca.hpp>
 #include <langspan/io/matrix_output.hpp>
@@ -110,7 +109,7 @@ int run_project(const Arguments& arguments) {
     throw InputError(arguments.text("MODEL") + ": project needs a model from --method kpca");
   }
   io::write_projections(*model, *open_input(arguments.list("FILE"), arguments, saved).strings,
-                        [](std::string_view rows) { std::cout << rows << std::flush; });
+                        write_at_once);
   return 0;
 }
 

@@ -3,7 +3,6 @@
 #include <langspan/io/logs/raw_log.hpp>
 #include <langspan/io/logs/watch.hpp>
 
-#include "check.hpp"
 #include "cli.hpp"
 
 namespace langspan::cli {

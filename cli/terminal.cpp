@@ -139,6 +139,8 @@ void say(std::string_view message) {
   }
 }
 
+void write_at_once(std::string_view rows) { std::cout << rows << std::flush; }
+
 void set_quiet(bool quiet) { is_quiet = quiet; }
 
 int guarded(const std::function<int()>& body) {
