@@ -1,288 +1,295 @@
-// Every method and command, as a whole process and as a library call, at three sizes.
-//   bench_commands PATH/TO/langspan [START-OF-JOB-NAME]
-// The library gets its strings in memory, and neither saves a model nor writes a file.
+// Does through the library what a command line of commands.py asks, and prints the CPU
+// milliseconds. Plain strings are first read into a vector, and an oracle is a function; models are
+// loaded and saved, as by the program.
+//   bench_commands COMMAND ARGUMENT...
+//   bench_commands judge MODEL          answers the program's queries, as an oracle
 
-#include <fcntl.h>
-#include <fmt/core.h>
+#include <ctime>
+#include <filesystem>
+#include <fstream>
 #include <iostream>
-#include <spawn.h>
+#include <map>
+#include <set>
 #include <sstream>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <langspan/io.hpp>
 #include <langspan/kernels.hpp>
 #include <langspan/langspan.hpp>
 #include <langspan/report.hpp>
 
-#include "support/strings.hpp"
-#include "support/temporary.hpp"
-#include "timing.hpp"
-
+namespace langspan::commands_benchmark {
 namespace {
 
-using namespace langspan;
 using Lines = std::vector<std::string>;
 
-const char* const deliveries = R"(
-  S -> order Items Pay Ship done | order Items cancel done
-  Items -> add | add Items | add Items remove Items
-  Pay -> card | voucher card | card declined Pay
-  Ship -> pack send | pack send bounce Ship)";
-const char* const formulas = "F -> p | q | r | ~ F . | ( F & F ) | [ F > F ]";
-const char* const crossings = R"(
-  S(x1 y1 x2 y2) <- A(x1, x2), B(y1, y2)
-  A(k, l)
-  A(p x1, r x2) <- A(x1, x2)
-  B(m, n)
-  B(q x1, s x2) <- B(x1, x2))";
-const char* const twins = "S -> (A b b)\n(A $1 $2) -> (g $1 $2) | (A (f a $1) (f a $2))";
-
-/// One input, in each form that a job may want.
-struct Data {
+Lines lines_of(const std::string& path) {
   Lines lines;
-  std::vector<Lines> sentences;
-};
-
-/// Of every five strings of the grammar, one is spoiled if `spoil` is set.
-Data draw(const std::string& source, std::size_t count, bool spoil) {
-  Data data;
-  Random random(count);
-  if (source == "proteins") {
-    while (data.lines.size() < count) {
-      data.lines.push_back(
-          testing::random_string(random, "ACDEFGHIKLMNPQRSTVWY", random.between(40, 160)));
-    }
-    return data;
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);) {
+    lines.push_back(line);
   }
-  const std::optional trees = source == twins ? std::optional(TreeGrammar(source)) : std::nullopt;
-  const Mcfg grammar = trees ? trees->preorder() : Mcfg(source);
-  grammar.generate(count, {.seed = count, .longest = source == crossings ? 16 : 30},
-                   [&](WordView drawn) {
-                     Word word(drawn.begin(), drawn.end());
-                     if (spoil && random.below(5) == 0) {
-                       word[random.below(word.size())] = word[random.below(word.size())];
-                     }
-                     data.lines.push_back(trees ? trees->tree_of(word).brackets()
-                                                : grammar.alphabet().spell(word));
-                     data.sentences.push_back(words(data.lines.back()));
-                   });
-  return data;
+  return lines;
 }
 
-struct Job {
-  std::string name;
-  std::string source;
-  std::size_t usual;
-  /// Options of `learn` for the MODEL that the job starts from, if any.
-  std::string training;
-  /// DATA is the file of strings, COUNT their number, and JUDGE this program as an oracle.
-  std::string command;
-  std::function<void(const Data&, const Model&)> call;
+/// A command line, and the plain files that it names, in memory.
+class Job {
+ public:
+  explicit Job(const Lines& given) {
+    const std::set<std::string> flags{"--quiet",  "--json",      "--open",    "--prefixes",
+                                      "--online", "--drop-open", "--finished"};
+    for (std::size_t i = 0; i < given.size(); ++i) {
+      const std::string& word = given[i];
+      if (word.starts_with('-')) {
+        options_[word] = flags.contains(word) ? "" : given.at(++i);
+      } else {
+        positional_.push_back(word);
+      }
+      hold(given[i]);
+    }
+  }
+
+  [[nodiscard]] const std::string& command() const { return positional_.at(0); }
+  [[nodiscard]] std::span<const std::string> files() const {
+    return std::span(positional_).subspan(1);
+  }
+  [[nodiscard]] bool has(const std::string& key) const { return options_.contains(key); }
+  [[nodiscard]] std::string text(const std::string& key, const std::string& fallback = "") const {
+    return has(key) ? options_.at(key) : fallback;
+  }
+  [[nodiscard]] double real(const std::string& key) const { return std::stod(text(key, "0")); }
+  [[nodiscard]] std::size_t whole(const std::string& key) const {
+    return std::stoul(text(key, "0"));
+  }
+
+  [[nodiscard]] const Lines& lines(const std::string& path) const { return lines_.at(path); }
+
+  /// With `saved`, they are read as its examples were.
+  const Source& strings(const std::string& path, const io::SavedModel* saved = nullptr) {
+    if (!sources_.contains(path)) {
+      const io::Files opened = saved != nullptr ? io::Files({path}, saved->input, {})
+                                                : io::Files({path}, input_options());
+      sources_[path] = std::make_unique<io::Files>(opened);
+    }
+    return *sources_[path];
+  }
+
+  void save(const Model& model) const { io::save(text("-o"), {model}); }
+
+ private:
+  void hold(const std::string& path) {
+    if (path.find('.') != std::string::npos || path == "out" ||
+        !std::filesystem::is_regular_file(path)) {
+      return;
+    }
+    const Lines& all = lines_[path] = lines_of(path);
+    if (std::ranges::none_of(all, [](const auto& line) { return words(line).size() > 1; })) {
+      sources_[path] = std::make_unique<RangeSource<const Lines>>(all);
+      return;
+    }
+    std::vector<Lines>& split = sentences_[path];
+    for (const std::string& line : all) {
+      split.push_back(words(line));
+    }
+    sources_[path] = std::make_unique<RangeSource<const std::vector<Lines>>>(split);
+  }
+
+  [[nodiscard]] io::InputOptions input_options() const {
+    io::InputOptions options{.case_pattern = text("--case-pattern"),
+                             .window = real("--window"),
+                             .drop_open = has("--drop-open")};
+    if (has("--time")) {
+      options.columns = io::Columns{text("--case"), text("--event"), text("--time")};
+    }
+    return options;
+  }
+
+  Lines positional_;
+  std::map<std::string, std::string> options_;
+  std::map<std::string, Lines> lines_;
+  std::map<std::string, std::vector<Lines>> sentences_;
+  std::map<std::string, std::unique_ptr<Source>> sources_;
 };
+
+std::function<bool(const std::string&)> judge(const std::string& path) {
+  return [target = io::load(path).model](const std::string& line) {
+    if (const auto* trees = target.as<TreeGrammar>()) {
+      return trees->accepts(Tree(line));
+    }
+    return target.alphabet().tokens() == Tokens::words ? target.accepts(words(line))
+                                                       : target.accepts(line);
+  };
+}
+
+std::vector<Tree> trees_of(const Lines& lines) {
+  std::vector<Tree> trees;
+  trees.reserve(lines.size());
+  for (const std::string& line : lines) {
+    trees.emplace_back(line);
+  }
+  return trees;
+}
+
+Model learn_as_asked(Job& job) {
+  const std::string& path = job.files()[0];
+  const Source& all = job.strings(path);
+  const auto map = [&](const char* usual) {
+    return parse_feature_map(job.text("--kernel", usual));
+  };
+  const auto kernel = [&] { return parse_kernel(job.text("--kernel", "parikh+subsequence:2")); };
+  const auto oracle = [&] { return judge(words(job.text("--oracle-lines")).back()); };
+  const BaselineOptions baseline{.states = job.whole("--states"),
+                                 .restarts = job.whole("--restarts"),
+                                 .iterations = job.whole("--iterations")};
+
+  std::map<std::string, std::function<Model()>> learners;
+  learners["auto"] = [&] {
+    return learn(
+        all, {.noise = job.real("--noise"),
+              .negative =
+                  job.has("--negative") ? Sample(job.strings(job.text("--negative"))) : Sample()});
+  };
+  learners["span"] = [&] {
+    const AnyFeatureMap pairs = map("parikh+subsequence:2");
+    return job.has("--noise") ? learn_noisy_span(all, pairs, job.real("--noise"))
+                              : learn_span(all, pairs);
+  };
+  learners["lattice"] = [&] { return learn_lattice(all, map("parikh")); };
+  learners["bounds"] = [&] {
+    return learn_bounds(all, map("parikh"), {.prefixes = job.has("--prefixes")});
+  };
+  learners["support"] = [&] { return learn_support(all, map("strictly-local:2")); };
+  learners["kpca"] = [&] {
+    return learn_kernel_pca(all, kernel(), {.components = job.whole("--components")});
+  };
+  learners["half-space"] = [&] {
+    const auto* files = dynamic_cast<const io::Files*>(&all);
+    return files == nullptr ? learn_half_space(all, kernel())
+                            : learn_classifier(files->labelled(io::Labels::positive),
+                                               files->labelled(io::Labels::negative), kernel());
+  };
+  learners["hmm"] = [&] { return learn_hmm(all, baseline); };
+  learners["pcfg"] = [&] { return learn_pcfg(all, baseline); };
+  learners["grammar"] = [&] { return learn_grammar(all); };
+  learners["substitutable"] = [&] {
+    return learn_substitutable(all, {.online = job.has("--online")});
+  };
+  learners["substitutable:1:1"] = [&] { return learn_substitutable(all, {.k = 1, .l = 1}); };
+  learners["mcfg"] = [&] { return learn_mcfg(all); };
+  learners["treebank"] = [&] { return learn_treebank(trees_of(job.lines(path))); };
+  learners["substitutable-tree"] = [&] {
+    return learn_substitutable_tree(trees_of(job.lines(path)));
+  };
+  learners["congruential"] = [&] {
+    return job.has("--lexer") ? Model(learn_input_language(job.lines(path), oracle()))
+                              : Model(learn_congruential(all, oracle()));
+  };
+  learners["congruential-mcfg"] = [&] { return learn_congruential_mcfg(all, oracle()); };
+  learners["congruential-tree"] = [&] {
+    return learn_congruential_tree(job.lines(path), oracle());
+  };
+  learners["context-deterministic"] = [&] { return learn_context_deterministic(all, oracle()); };
+  return learners.at(job.text("--method", job.has("--kernel") ? "span" : "auto"))();
+}
 
 void discard(std::string_view /*rows*/) {}
 
-Model target_named(const std::string& name) {
-  return name == "twins" ? Model(TreeGrammar(twins))
-                         : Model(Mcfg(name == "formulas" ? formulas : crossings));
+template <std::derived_from<Language> Kind>
+const Kind& kind_of(const io::SavedModel& saved) {
+  const Kind* found = saved.model.as<Kind>();
+  return found != nullptr ? *found : throw Error("the model is of another kind");
 }
 
-std::function<bool(const std::string&)> judge(const std::string& name) {
-  return [target = target_named(name)](const std::string& line) {
-    const auto* trees = target.as<TreeGrammar>();
-    return trees != nullptr ? trees->accepts(Tree(line)) : target.accepts(line);
+/// The commands whose first argument is a model.
+void use_model(Job& job) {
+  const io::SavedModel saved = io::load(job.files()[0]);
+  const Model& model = saved.model;
+  const auto second = [&] { return io::load(job.files()[1]); };
+  const auto strings = [&](const std::string& key = "") -> const Source& {
+    return job.strings(key.empty() ? job.files()[1] : job.text(key), &saved);
   };
-}
+  std::ostringstream out;
 
-std::vector<Job> learning_jobs() {
-  const auto job = [](const std::string& method, const char* source, std::size_t usual,
-                      const auto& call, const std::string& options = "") {
-    return Job{"learn, " + method,
-               source,
-               usual,
-               "",
-               "learn DATA -o OUT --method " + method + ' ' + options,
-               [call](const Data& data, const Model&) { call(data); }};
+  std::map<std::string, std::function<void()>> calls;
+  calls["check"] = [&] {
+    const Ending ending = job.has("--open") ? Ending::open : Ending::finished;
+    job.has("--quiet") ? check(model, strings())
+                       : io::write_verdicts(model, strings(), discard,
+                                            {.ending = ending, .json = job.has("--json")});
   };
-  const auto pairs = Parikh{} + Subsequence(2);
-  return {job("auto", deliveries, 100'000, [](const Data& data) { learn(data.sentences); }),
-          job("span", deliveries, 100'000,
-              [=](const Data& data) { learn_span(data.sentences, pairs); }),
-          job("support", deliveries, 100'000,
-              [](const Data& data) { learn_support(data.sentences, StrictlyLocal(2)); }),
-          job("kpca", deliveries, 100'000,
-              [=](const Data& data) { learn_kernel_pca(data.sentences, pairs); }),
-          job("hmm", deliveries, 1000, [](const Data& data) { learn_hmm(data.sentences); }),
-          job(
-              "pcfg", formulas, 100,
-              [](const Data& data) { learn_pcfg(data.lines, {.states = 8, .restarts = 2}); },
-              "--states 8 --restarts 2"),
-          job("substitutable", formulas, 10'000,
-              [](const Data& data) { learn_substitutable(data.lines); }),
-          job("mcfg", crossings, 100, [](const Data& data) { learn_mcfg(data.lines); }),
-          job(
-              "congruential", formulas, 100,
-              [](const Data& data) { learn_congruential(data.lines, judge("formulas")); },
-              "--oracle-lines 'JUDGE formulas'"),
-          job(
-              "congruential-mcfg", crossings, 100,
-              [](const Data& data) { learn_congruential_mcfg(data.lines, judge("crossings")); },
-              "--oracle-lines 'JUDGE crossings'"),
-          job(
-              "congruential-tree", twins, 100,
-              [](const Data& data) { learn_congruential_tree(data.lines, judge("twins")); },
-              "--oracle-lines 'JUDGE twins'")};
-}
-
-std::vector<Job> checking_jobs() {
-  std::vector<Job> jobs;
-  const auto add = [&](const std::string& method, const char* source, std::size_t usual) {
-    const auto either = [source](auto use) {
-      return [=](const Data& data, const Model& model) {
-        source == deliveries ? use(model, data.sentences) : use(model, data.lines);
-      };
-    };
-    const std::string training = "--method " + method;
-    jobs.push_back({"check --quiet, " + method, source, usual, training, "check MODEL DATA --quiet",
-                    either([](const Model& model, const auto& all) { check(model, all); })});
-    jobs.push_back({"check, " + method, source, usual, training, "check MODEL DATA",
-                    either([](const Model& model, const auto& all) {
-                      io::write_verdicts(model, all, discard);
-                    })});
+  calls["score"] = [&] { io::write_scores(model, strings(), discard); };
+  calls["watch"] = [&] { io::watch(saved, job.files()[1], discard, {.finished = true}); };
+  calls["eval"] = [&] {
+    if (const auto* files =
+            job.has("--positive") ? nullptr : dynamic_cast<const io::Files*>(&strings())) {
+      evaluate(model, files->labelled(io::Labels::positive), files->labelled(io::Labels::negative),
+               {.auc = true});
+    } else {
+      evaluate(model, strings("--positive"), strings("--negative"), {.auc = true});
+    }
   };
-  for (const char* method : {"auto", "span", "support", "kpca", "hmm"}) {
-    add(method, deliveries, 100'000);
-  }
-  add("pcfg --states 8 --restarts 2", formulas, 2000);
-  add("substitutable", formulas, 20'000);
-  add("mcfg", crossings, 20'000);
-  return jobs;
+  calls["show"] = [&] {
+    job.files().size() > 1 ? write_report(out, model, strings())
+                           : io::show(model, job.text("--format", "text"), out);
+  };
+  calls["project"] = [&] { io::write_projections(kind_of<KernelPca>(saved), strings(), discard); };
+  calls["parse"] = [&] { io::write_derivations(model, strings(), discard); };
+  calls["generate"] = [&] { generate(model, job.whole("-n"), {}, discard); };
+  calls["prune"] = [&] { out << prune(kind_of<Mcfg>(saved), job.whole("--max-length")); };
+  calls["yields"] = [&] { job.save(kind_of<TreeGrammar>(saved).yields()); };
+  calls["edit"] = [&] { job.save(allow(kind_of<ConstraintModel>(saved), strings("--allow"))); };
+  calls["diff"] = [&] {
+    diff(kind_of<ConstraintModel>(saved), kind_of<ConstraintModel>(second()));
+  };
+  calls["intersect"] = [&] { job.save(intersect(model, second().model)); };
+  calls["unite"] = [&] { job.save(unite(model, second().model)); };
+  calls["substitute"] = [&] {
+    Substitution substitution;
+    for (const std::string& line : job.lines(job.files()[1])) {
+      const std::size_t tab = line.find('\t');
+      substitution.add(line.substr(0, tab), words(line.substr(tab + 1)));
+    }
+    job.save(substitute(model, substitution));
+  };
+  calls["merge"] = [&] {
+    std::vector<io::SavedModel> shards{saved};
+    std::ranges::transform(job.files().subspan(1), std::back_inserter(shards), io::load);
+    job.save(io::merge(shards).model);
+  };
+  calls.at(job.command())();
 }
 
-std::vector<Job> other_jobs() {
-  const std::string cfg = "--method substitutable";
-  return {
-      {"eval", deliveries, 100'000, "--method auto", "eval MODEL --positive DATA --negative DATA",
-       [](const Data& data, const Model& model) {
-         evaluate(model, data.sentences, data.sentences);
-       }},
-      {"show --format html", deliveries, 100'000, "--method auto", "show MODEL DATA --format html",
-       [](const Data& data, const Model& model) {
-         std::ostringstream page;
-         write_report(page, model, data.sentences);
-       }},
-      {"project", deliveries, 100'000, "--method kpca --components 3", "project MODEL DATA",
-       [](const Data& data, const Model& model) {
-         io::write_projections(*model.as<KernelPca>(), data.sentences, discard);
-       }},
-      {"gram", "proteins", 1000, "", "gram DATA --kernel spectrum:3 --format npy",
-       [](const Data& data, const Model&) { gram(data.lines, Spectrum(3)); }},
-      {"parse", formulas, 20'000, cfg, "parse MODEL DATA",
-       [](const Data& data, const Model& model) {
-         io::write_derivations(model, data.lines, discard);
-       }},
-      {"generate", formulas, 100'000, cfg, "generate MODEL -n COUNT",
-       [](const Data& data, const Model& model) {
-         std::ignore = model.as<Mcfg>()->generate(data.lines.size());
-       }}};
+void run(Job& job) {
+  const std::string& first = job.files()[0];
+  if (job.command() == "learn") {
+    job.save(learn_as_asked(job));
+  } else if (job.command() == "import") {
+    job.save(io::read_grammar(first).model);
+  } else if (job.command() == "templates") {
+    io::learn_templates({first});
+  } else if (job.command() == "gram") {
+    gram(job.strings(first), parse_kernel(job.text("--kernel")));
+  } else {
+    use_model(job);
+  }
 }
-
-class Bench {
- public:
-  Bench(const std::string& program, const std::string& self)
-      : places_{{"JUDGE", self + " --judge"},
-                {"DATA", folder_.path("data.txt")},
-                {"MODEL", folder_.path("model.json")},
-                {"OUT", folder_.path("out.json")},
-                {"PROGRAM", program}} {}
-
-  void run(const Job& job) {
-    if (!job.training.empty()) {
-      write(draw(job.source, std::min<std::size_t>(job.usual / 10, 2000), false));
-      execute("learn DATA -o MODEL " + job.training);
-    }
-    fmt::print("| {} | {} ", job.name, job.usual);
-    for (const std::size_t count : {std::size_t{10}, job.usual, 10 * job.usual}) {
-      const Data data = draw(job.source, count, !job.training.empty());
-      write(data);
-      // A model prepares its tables when first used, so each run gets a new one.
-      double library = 1e30;
-      testing::best_seconds(
-          2,
-          [&] {
-            const Model model =
-                job.training.empty() ? Model(Cfg("S -> a")) : io::load(places_["MODEL"]).model;
-            library = std::min(library, testing::best_seconds(1, [&] { job.call(data, model); }));
-          },
-          0.2);
-      const double command = testing::best_seconds(2, [&] { execute(job.command); }, 0.2);
-      fmt::print("| {:.1f} | {:.1f} ", 1e3 * library, 1e3 * command);
-    }
-    fmt::print("|\n");
-    std::fflush(stdout);
-  }
-
- private:
-  void write(const Data& data) {
-    std::ofstream file(places_["DATA"]);
-    for (const std::string& line : data.lines) {
-      file << line << '\n';
-    }
-    places_["COUNT"] = std::to_string(data.lines.size());
-  }
-
-  void execute(const std::string& command) {
-    std::vector<std::string> arguments = io::split_command("PROGRAM " + command);
-    std::vector<char*> pointers;
-    for (std::string& argument : arguments) {
-      const auto place = places_.find(argument.substr(0, argument.find(' ')));
-      if (place != places_.end()) {
-        argument.replace(0, place->first.size(), place->second);
-      }
-      pointers.push_back(argument.data());
-    }
-    pointers.push_back(nullptr);
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
-    pid_t child = 0;
-    int status = 0;
-    const int error = posix_spawn(&child, pointers[0], &files, nullptr, pointers.data(), environ);
-    posix_spawn_file_actions_destroy(&files);
-    if (error != 0 || waitpid(child, &status, 0) < 0 || !WIFEXITED(status) ||
-        WEXITSTATUS(status) > 1) {
-      throw Error("langspan " + command + " failed");
-    }
-  }
-
-  testing::TemporaryFolder folder_;
-  std::map<std::string, std::string> places_;
-};
 
 }  // namespace
+}  // namespace langspan::commands_benchmark
 
-int main(int count, char** arguments) try {
-  const std::vector<std::string> given(arguments, arguments + count);
-  if (given.at(1) == "--judge") {
-    const auto is_member = judge(given.at(2));
+int main(int count, char** words) try {
+  using namespace langspan::commands_benchmark;
+  Job job(Lines(words + 1, words + count));
+  if (job.command() == "judge") {
+    const auto is_member = judge(job.files()[0]);
     for (std::string line; std::getline(std::cin, line);) {
       std::cout << is_member(line) << '\n' << std::flush;
     }
     return 0;
   }
-  fmt::print(
-      "| Job | n | 10 strings: library | command | n: library | command | 10n: library | command "
-      "|\n|---|--:|--:|--:|--:|--:|--:|--:|\n");
-  Bench bench(given[1], given[0]);
-  for (const auto& jobs : {learning_jobs(), checking_jobs(), other_jobs()}) {
-    for (const Job& job : jobs) {
-      if (count < 3 || job.name.starts_with(given[2])) {
-        bench.run(job);
-      }
-    }
-  }
+  langspan::set_thread_count(static_cast<unsigned>(job.whole("--threads")));
+  const std::clock_t start = std::clock();
+  run(job);
+  std::cerr << 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC << '\n';
   return 0;
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);
