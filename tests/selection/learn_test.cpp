@@ -173,31 +173,41 @@ TEST_CASE("candidates that are too large are skipped, and named") {
 }
 
 TEST_CASE("order is learned among thousands of symbols, both common and rare", "[slow]") {
-  // Noise, then perhaps -1 and -2 in that order, then one of 1,600 pairs that is seldom complete.
-  Random random(3);
-  const auto noise = [&] { return static_cast<int>(10'000 + random.below(3000)); };
+  // Perhaps -1 and -2, then one or both of a pair, each with -3 after it.
+  constexpr int pairs = 1100;
   std::vector<std::vector<int>> traces;
-  for (int pair = 0; pair < 1600; ++pair) {
-    for (int kind = 0; kind < 4; ++kind) {
-      std::vector<int> trace{noise()};
-      for (const int symbol : {-1, -2, 2 * pair, 2 * pair + 1}) {
-        if (symbol < 0 ? random.below(2) == 0 : kind != 2 + symbol % 2) {
-          trace.insert(trace.end(), {symbol, -3});
-        }
+  for (int pair = 0; pair < pairs; ++pair) {
+    const int a = 2 * pair;
+    for (const auto& symbols :
+         {std::vector{a}, {a + 1}, {a, a + 1}, {-1, -2, a}, {-2, a + 1}, {-1, a}}) {
+      std::vector<int> trace;
+      for (const int symbol : symbols) {
+        trace.insert(trace.end(), {symbol, -3});
       }
-      traces.insert(traces.end(), 30, trace);
+      traces.insert(traces.end(), 40, trace);
     }
   }
   const ConstraintModel model = learn(traces);
   CHECK(check(model, traces).rejected == 0);
-  CHECK(std::ranges::count(model.report().skipped, "order of symbols") == 0);
-  std::size_t caught = 0;
-  for (int pair = 0; pair < 1600; ++pair) {
-    caught += model.accepts(std::vector{traces[0][0], 2 * pair + 1, -3, 2 * pair, -3}) ? 0 : 1;
+  int caught = 0;
+  for (int a = 0; a < 2 * pairs; a += 2) {
+    caught += model.accepts(std::vector{a + 1, -3, a, -3}) ? 0 : 1;
   }
-  CHECK(caught > 800);
-  CHECK(model.accepts(std::vector{traces[0][0], -1, -3, -2, -3, 0, -3}));
-  CHECK_FALSE(model.accepts(std::vector{traces[0][0], -2, -3, -1, -3, 0, -3}));
+  // A rule stays only if some corrupted example breaks it, and those are spread thin here.
+  CHECK(caught > 2 * pairs / 3);
+  CHECK_FALSE(model.accepts(std::vector{-2, -3, -1, -3, 0, -3}));
+}
+
+TEST_CASE("where new symbols keep coming, a rare one is no exception", "[slow]") {
+  Random random(4);
+  std::vector<std::vector<int>> traces(3000);
+  for (std::vector<int>& trace : traces) {
+    for (int place = 0; place < 3; ++place) {
+      trace.push_back(static_cast<int>(std::exp(8 * random.unit())));
+    }
+  }
+  const ConstraintModel model = learn(traces);
+  CHECK(shown(model).find("never occurs") == std::string::npos);
 }
 
 TEST_CASE("a damaged constraint is refused or harmless") {

@@ -66,6 +66,9 @@ class OddExamples {
   }
   [[nodiscard]] std::uint64_t unlisted() const { return unlisted_; }
 
+  /// A new symbol is the commonest anomaly, unless so many are missing that the alphabet is open.
+  void note_missing_symbols(std::size_t count) { open_alphabet_ = count > budget_ + few_missing; }
+
   /// For more than a sample can list.
   void keep_apart_unlisted(std::uint64_t draws) { unlisted_ += draws; }
 
@@ -99,6 +102,8 @@ class OddExamples {
   }
 
  private:
+  static constexpr std::size_t few_missing = 8;
+
   static bool bans_a_symbol(const Constraint& constraint) {
     const auto* rule = dynamic_cast<const OrderRule*>(constraint.rule.get());
     return rule != nullptr && constraint.mode == 0 && rule->order().triggers.empty() &&
@@ -125,8 +130,12 @@ class OddExamples {
       widen_lists(together, order_by(broken.size(), std::identity()), text);
       double share = 0;
       for (const std::size_t index : broken) {
-        // Corruptions seldom bring in any one symbol, but a new symbol is the commonest anomaly.
-        share += bans_a_symbol(draft.constraints[index]) ? 1 : 0;
+        if (bans_a_symbol(draft.constraints[index])) {
+          if (open_alphabet_) {
+            continue;
+          }
+          share += 1;  // corruptions seldom bring in any one symbol
+        }
         const Constraints alone = draft.constraints[index].widened(text);
         const std::size_t tried = std::min(most_tried, catches[index].size());
         for (std::size_t k = 0; k < tried; ++k) {
@@ -164,6 +173,7 @@ class OddExamples {
   std::uint64_t examples_;
   std::uint64_t budget_;
   bool is_noise_;
+  bool open_alphabet_ = false;
   Draws apart_;
   Interner<Symbol> known_;
   std::uint64_t unlisted_ = 0;

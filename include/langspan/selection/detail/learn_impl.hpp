@@ -32,6 +32,8 @@ class Learner {
     if (sample.draws.size() == 0) {
       throw InputError("there are no examples to learn from");
     }
+    odd_.note_missing_symbols(alphabet().size() -
+                              Training({}, alphabet(), split_.training, 0).used.size());
     suspects_ = take_out_suspects();
     corrupted_ = corrupt(split_.training, SIZE_MAX);
     options.progress.step("choosing constraints", 0);

@@ -210,8 +210,10 @@ class BoundFinder {
     if (counts && most > 1) {
       keep(prefix, a, {{a, 1}, {b, -1}}, Test::always_at_most, most);
     }
-    // Rows without a give at most -least_[b].
-    if (least_[a] > 0 || whole.value() >= -least_[b]) {
+    // Rows without a give at most -least_[b]. A bound below 0 is tested on every string, which is
+    // too slow for one on each of many features.
+    const std::int64_t lowest = counts && used_.size() > few_features ? 0 : -least_[b];
+    if (least_[a] > 0 || whole.value() >= lowest) {
       keep(whole, a, {{a, 1}, {b, -1}}, Test::at_most,
            std::min(counts ? prefix.value() : INT64_MAX, most - least_[b]));
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 // Order between two symbols, for alphabets too large for a table of all pairs. A symbol is compared
-// only with those that stand near it in its first word.
+// only with those that stand near it in its first words.
 
 #include <algorithm>
 #include <array>
@@ -42,21 +42,32 @@ class CompanionFinder {
     std::size_t failed_on = 0;
   };
 
-  /// The nearest first.
+  /// The nearest first. What always comes with a is in its first word, but what merely never
+  /// follows it may be missing there.
   [[nodiscard]] std::vector<Guess> first_guesses(Symbol a) {
-    constexpr std::size_t reach = 64;
-    const WordView word = training_->words[holders_[a][0]];
-    extents_.read(word);
-    const std::size_t first = extents_.first[a];
-    const std::size_t last = extents_.last[a];
+    constexpr std::size_t first_words = 8;
+    constexpr std::size_t reach = 32;
     std::vector<Guess> guesses;
-    for (std::size_t step = 1; step <= reach; ++step) {
-      if (step <= first && extents_.first[word[first - step]] == first - step) {
-        guesses.push_back({word[first - step], Relation::comes_before});
-        guesses.push_back({word[first - step], Relation::never_after});
+    const auto add = [&](Symbol b, Relation relation) {
+      if (std::ranges::none_of(guesses, [&](const Guess& guess) {
+            return guess.b == b && guess.relation == relation;
+          })) {
+        guesses.push_back({b, relation});
       }
-      if (last + step < word.size() && extents_.last[word[last + step]] == last + step) {
-        guesses.push_back({word[last + step], Relation::comes_after});
+    };
+    for (std::size_t k = 0; k < std::min(first_words, holders_[a].size()); ++k) {
+      const WordView word = training_->words[holders_[a][k]];
+      extents_.read(word);
+      for (std::size_t step = 1; step <= reach && guesses.size() < 3 * reach; ++step) {
+        if (step <= extents_.first[a]) {
+          add(word[extents_.first[a] - step], Relation::never_after);
+        }
+        if (k == 0 && step <= extents_.first[a]) {
+          add(word[extents_.first[a] - step], Relation::comes_before);
+        }
+        if (k == 0 && extents_.last[a] + step < word.size()) {
+          add(word[extents_.last[a] + step], Relation::comes_after);
+        }
       }
     }
     return guesses;
