@@ -1,4 +1,6 @@
-// Symbols that no example has, where a map of the user's puts them in a class.
+// What the default method makes of a user's map.
+
+#include <numeric>
 
 #include <langspan/io.hpp>
 #include <langspan/maps/kernel_names.hpp>
@@ -60,6 +62,29 @@ TEST_CASE("an unseen symbol is judged as a known one of its class") {
   CHECK(accepted < 180);
   CHECK(tickets().explain("zb-1")->detail.find("with z read as ") != std::string::npos);
   CHECK(tickets().score("zb-19") < tickets().score("zb-1"));
+}
+
+struct Total {
+  static void features(const Text& text, FeatureVector& out) {
+    for (std::size_t i = 0; i < text.size(); ++i) {
+      out.add(WordView(), text.value<int>(i));
+    }
+  }
+};
+
+TEST_CASE("a limit on the user's own feature is kept although few examples reach it", "[slow]") {
+  Random random(1);
+  std::vector<std::vector<int>> orders;
+  while (orders.size() < 300) {
+    std::vector<int> prices(random.between(2, 10));
+    std::ranges::generate(prices, [&] { return static_cast<int>(random.between(1, 40)); });
+    if (std::reduce(prices.begin(), prices.end()) >= 60) {
+      orders.push_back(prices);
+    }
+  }
+  const ConstraintModel model = learn(orders, {.maps = {Total{}}});
+  CHECK(model.accepts(std::vector{30, 20, 25}));
+  CHECK_FALSE(model.accepts(std::vector{10, 20, 15}));
 }
 
 TEST_CASE("an unseen symbol that a map only overlooks is rejected") {

@@ -131,7 +131,7 @@ class LinearRule final : public Rule {
   }
 
   /// A bound that gave way once would again, so an equation keeps only its other side; but a least
-  /// count may shrink.
+  /// count may shrink, and a limit on the user's own feature may move.
   [[nodiscard]] Rules widened(const Text& text) const override {
     const auto [top, bottom] = value(text);
     if (condition_.test == Test::equals) {
@@ -142,8 +142,9 @@ class LinearRule final : public Rule {
       }
       return sides;
     }
-    const bool shrinks = condition_.test == Test::at_most && bottom == 1 && top < 0;
-    return shrinks ? bound(1, top.convert_to<std::int64_t>()) : Rules{};
+    const bool moves = condition_.test == Test::at_most && bottom == 1 &&
+                       (top < 0 || map_->is_chosen()) && abs(top) < INT32_MAX;
+    return moves ? bound(1, top.convert_to<std::int64_t>()) : Rules{};
   }
 
   [[nodiscard]] bool follows_from(const Rule& other) const override {

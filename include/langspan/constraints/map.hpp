@@ -166,6 +166,8 @@ class ValueMap {
   [[nodiscard]] virtual Value sum(const Text& text, std::span<const Term> terms) const = 0;
   /// Whether no value falls as the string goes on.
   [[nodiscard]] virtual bool grows() const { return false; }
+  /// Whether the user chose it, so that a limit on it may be meant even if few strings reach it.
+  [[nodiscard]] virtual bool is_chosen() const { return false; }
   [[nodiscard]] virtual bool has_feature(WordView key) const = 0;
 
   [[nodiscard]] virtual Record record() const = 0;

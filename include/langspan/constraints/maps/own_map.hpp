@@ -80,6 +80,8 @@ class OwnMap final : public OccurrenceMap, public ValueMap {
     return total;
   }
 
+  [[nodiscard]] bool is_chosen() const override { return true; }
+
   [[nodiscard]] bool has_feature(WordView key) const override {
     return key[0] < map_.parts().size();
   }

@@ -115,6 +115,7 @@ class BoundFinder {
     used_ = table_->used();
     const auto features = static_cast<double>(used_.size());
     calibration_.chance = chance_level(features * std::min(features, double{few_features}));
+    calibration_.to_the_hull = is_chosen();
     for (const Symbol column : used_) {
       if (static_cast<double>(table_->support[column]) > calibration_.chance) {
         bound_above(column);
@@ -125,6 +126,9 @@ class BoundFinder {
 
  private:
   static constexpr std::size_t few_features = 128;
+
+  /// If not, the features are the counts of symbols.
+  [[nodiscard]] bool is_chosen() const { return table_->map->is_chosen(); }
 
   /// Among many features, only those that come with a in its first few rows can bound it.
   [[nodiscard]] Word partners(Symbol a) const {
@@ -146,7 +150,7 @@ class BoundFinder {
   /// Sets `values_` to the row's, and for counts of symbols, `leads` to a's greatest over each
   /// other.
   void read_row(std::size_t row, Symbol a, const Word& others, std::vector<std::int64_t>& leads) {
-    if (table_ != &training_->counts) {
+    if (is_chosen()) {
       for (const auto [column, value] : table_->row(row)) {
         values_[column] = value;
       }
@@ -180,7 +184,7 @@ class BoundFinder {
                                .draws = training_->draws[i],
                                .is_short = training_->words[i].size() <= short_length,
                                .size = UINT64_MAX,
-                               .chosen = table_ != &training_->counts};
+                               .chosen = is_chosen()};
       most.add(values_[a], witness);
       fewest.add(-values_[a], witness);
       witness.size = std::uint64_t{1} << (static_cast<std::uint64_t>(values_[a]) % 64);
@@ -205,7 +209,7 @@ class BoundFinder {
 
   void keep_pair(Symbol a, Symbol b, std::int64_t most, const Maximum& whole,
                  const Maximum& prefix) {
-    const bool counts = table_ == &training_->counts;
+    const bool counts = !is_chosen();
     // If a never comes twice, a bound on prefixes is a plain precedence, which is an order rule.
     if (counts && most > 1) {
       keep(prefix, a, {{a, 1}, {b, -1}}, Test::always_at_most, most);
@@ -223,7 +227,8 @@ class BoundFinder {
             Test test, std::int64_t useless) {
     const std::uint64_t tested = table_->support[a];
     maximum.add_near_miss(tested, useless, calibration_.near_misses);
-    if (maximum.value() < useless && maximum.evidence(tested) > calibration_.chance) {
+    if (maximum.value() < useless &&
+        maximum.evidence(tested) > (is_chosen() ? 0 : calibration_.chance)) {
       Condition condition{.test = test, .constant = maximum.value()};
       for (const auto [column, weight] : weights) {
         condition.terms.push_back({table_->features[column], weight});
