@@ -55,5 +55,6 @@ void write_dot(std::ostream& out, const ConstraintModel& model);
 #include <langspan/selection/detail/editing_impl.hpp>
 #include <langspan/selection/detail/exports_impl.hpp>
 #include <langspan/selection/detail/learn_impl.hpp>
+#include <langspan/selection/detail/merging_impl.hpp>
 #include <langspan/selection/detail/model_impl.hpp>
 #endif

@@ -3,19 +3,17 @@
 // The steps of the default method, in order.
 
 #include <algorithm>
-#include <cmath>
 #include <cstdint>
 #include <utility>
 #include <vector>
 
 #include <langspan/selection/detail/choice.hpp>
-#include <langspan/selection/detail/compiled_model.hpp>
 #include <langspan/selection/detail/draft.hpp>
-#include <langspan/selection/detail/hold_out.hpp>
+#include <langspan/selection/detail/finishing.hpp>
+#include <langspan/selection/detail/mode_choice.hpp>
 #include <langspan/selection/detail/modes.hpp>
 #include <langspan/selection/detail/negatives.hpp>
 #include <langspan/selection/detail/passes.hpp>
-#include <langspan/selection/detail/views/tiers.hpp>
 
 namespace langspan::selection {
 
@@ -92,12 +90,7 @@ class Learner {
     }
     draft_.thin_out([&](const Constraints& all) { return pruned(all, alphabet(), corrupted_); });
 
-    ModelParts parts = make_parts();
-    if (odd_.apart().size() > 0) {
-      record_odd_examples(parts);
-    }
-    parts.report.set_aside += odd_.unlisted();
-    return ConstraintModel(std::move(parts));
+    return finished_model(draft_, odd_, *sample_, *options_, report_);
   }
 
  private:
@@ -185,18 +178,6 @@ class Learner {
     return {std::move(chosen), chooser.certain(), proposals.skipped};
   }
 
-  [[nodiscard]] double share_rejected(const Draft& draft, const Draws& examples) const {
-    std::uint64_t draws = 0;
-    for (const std::size_t i :
-         rejected_by(draft.checker(alphabet()), alphabet(), examples.strings)) {
-      draws += examples.counts[i];
-    }
-    return static_cast<double>(draws) /
-           static_cast<double>(std::max<std::uint64_t>(examples.total, 1));
-  }
-
-  /// A union of modes replaces the one list if it catches more of the corrupted examples than it
-  /// loses of the held-out ones.
   void try_modes(const Constraints& certain) {
     if (alphabet().size() > ModeFinder::most_symbols) {
       return;
@@ -218,24 +199,8 @@ class Learner {
         united.constraints.push_back(std::move(constraint));
       }
     }
-    const auto caught = [&](const Draft& draft) {
-      return static_cast<double>(
-                 rejected_by(draft.checker(alphabet()), alphabet(), corrupted_).size()) /
-             static_cast<double>(corrupted_.size());
-    };
-    // Where most examples are repeats, many corrupted ones are only rare members.
-    constexpr double most_repeats = 6;
-    const auto examples = static_cast<double>(split_.training.total);
-    const double repeats = examples / static_cast<double>(split_.training.size());
-    const double gain = caught(united) - caught(draft_);
-    const double loss =
-        share_rejected(united, split_.held_out) - share_rejected(draft_, split_.held_out);
-    const double doubt = std::max(policy::mode_gain * std::min(repeats, most_repeats),
-                                  static_cast<double>(count) / examples);
     report_.models_compared = 2;
-    if (gain >
-        std::clamp(examples * policy::enough_gain, 2.0, policy::worth) * std::max(loss, 0.0) +
-            doubt) {
+    if (modes_pay(united, draft_, split_, corrupted_, alphabet())) {
       draft_ = std::move(united);
     }
   }
@@ -253,64 +218,6 @@ class Learner {
       report_.held_out_rejected += excused ? 0 : held.counts[i];
     }
     report_.held_out = std::max(report_.held_out, report_.held_out_rejected);
-  }
-
-  [[nodiscard]] ModelParts make_parts() const {
-    const LearnOptions& options = *options_;
-    ModelParts parts{.alphabet = alphabet(),
-                     .modes = draft_.modes.size(),
-                     .dropped = options.dropped,
-                     .examples = options.keep_examples ? std::optional(*sample_) : std::nullopt,
-                     .repeatable = options.maps.empty() && options.views.empty() &&
-                                   options.classes.empty() && options.negative.size() == 0,
-                     .false_reject = options.false_reject,
-                     .noise = options.noise,
-                     .report = report_};
-    std::ranges::sort(parts.dropped);
-    for (const AnyFeatureMap& map : options.maps) {
-      if (map.traits().classifies_symbols) {
-        parts.classifier = parts.classifier ? *parts.classifier + map : map;
-      }
-    }
-    for (const Constraint& constraint : draft_.constraints) {
-      std::string id = id_of(constraint, alphabet());
-      if (!std::ranges::binary_search(parts.dropped, id)) {
-        parts.rules.push_back({.constraint = constraint, .id = std::move(id)});
-      }
-    }
-    Draws ordinary;
-    for (std::size_t i = 0; i < sample_->draws.size(); ++i) {
-      ordinary.add(sample_->draws.strings[i],
-                   odd_.holds(sample_->draws.strings[i]) ? 0 : sample_->draws.counts[i]);
-    }
-    count_support(parts, 0, ordinary);
-    for (std::size_t mode = 1; mode <= parts.modes; ++mode) {
-      count_support(parts, mode, draft_.modes[mode - 1]);
-    }
-    parts.bigrams.emplace_back().add(ordinary, alphabet());
-    if (const Training whole({}, alphabet(), ordinary, 0);
-        whole.used.size() > 1 && whole.symbols <= NeighbourCounts::most_symbols) {
-      for (const Word& tier : alternating_tiers(whole, NeighbourCounts(whole))) {
-        parts.bigrams.emplace_back(ClassView::tier(tier)).add(ordinary, alphabet());
-      }
-    }
-    return parts;
-  }
-
-  /// Those that the finished rules still reject.
-  void record_odd_examples(ModelParts& parts) const {
-    const CompiledModel rules(parts);
-    const Draws& apart = odd_.apart();
-    Interner<Symbol> recorded;
-    for (std::size_t i = 0; i < apart.size(); ++i) {
-      if (rules.meets_rules(apart.strings[i])) {
-        continue;
-      }
-      (options_->noise > 0 ? parts.report.set_aside : parts.report.exceptions) += apart.counts[i];
-      if (options_->noise == 0 && recorded.intern(apart.strings[i]) == parts.exceptions.size()) {
-        parts.exceptions.push_back(rules.as_exception(apart.strings[i]));
-      }
-    }
   }
 
   const ExampleSample* sample_;
