@@ -8,6 +8,19 @@
 
 namespace langspan::selection {
 
+/// How many held-out strings are not among those trained on.
+inline double new_strings(const Split& split) {
+  Interner<Symbol> known;
+  for (const WordView word : split.training.strings) {
+    known.intern(word);
+  }
+  double count = 0;
+  for (const WordView word : split.held_out.strings) {
+    count += known.find(word) == Interner<Symbol>::absent ? 1 : 0;
+  }
+  return count;
+}
+
 /// A union of modes replaces the one list if it catches more of the corrupted examples than it
 /// loses of the held-out ones.
 inline bool modes_pay(const Draft& united, const Draft& single, const Split& split,
@@ -24,15 +37,16 @@ inline bool modes_pay(const Draft& united, const Draft& single, const Split& spl
     }
     return static_cast<double>(draws) / static_cast<double>(std::max<std::uint64_t>(held.total, 1));
   };
-  // Where most examples are repeats, many corrupted ones are only rare members.
-  constexpr double most_repeats = 6;
   const auto examples = static_cast<double>(split.training.total);
-  const double repeats = examples / static_cast<double>(split.training.size());
-  const double gain = caught(united) - caught(single);
+  const double before = caught(single);
   const double loss = std::max(lost(united) - lost(single), 0.0);
-  const double doubt = std::max(policy::mode_gain * std::min(repeats, most_repeats),
-                                static_cast<double>(united.modes.size()) / examples);
-  return gain > std::clamp(examples * policy::enough_gain, 2.0, policy::worth) * loss + doubt;
+  // Some of the corrupted examples that get through are rare members. The held-out strings that are
+  // new show how many of those the modes might reject unnoticed (the rule of three).
+  const double unnoticed = (1 - before) * 3 / (new_strings(split) + 1);
+  const double doubt =
+      std::max({policy::mode_gain, unnoticed, static_cast<double>(united.modes.size()) / examples});
+  return caught(united) - before >
+         std::clamp(examples * policy::enough_gain, 2.0, policy::worth) * loss + doubt;
 }
 
 }  // namespace langspan::selection

@@ -33,7 +33,7 @@ inline constexpr std::uint64_t examples_for_an_exception = 300;
 inline constexpr std::uint64_t most_exceptions = 256;
 
 /// Modes make a model several times longer, so they must catch this share more.
-inline constexpr double mode_gain = 0.008;
+inline constexpr double mode_gain = 0.005;
 /// From so many examples on, the rules that were chosen for them all stay beside the modes' own.
 inline constexpr std::uint64_t examples_to_keep_choices = 1000;
 
