@@ -108,6 +108,14 @@ class Chooser {
         proposal(option).left_out, [&](std::size_t i) { return !left_out_[i]; }));
   }
 
+  /// The doubt about a candidate is borne once, when its first level is bought.
+  [[nodiscard]] double further_doubt(const Option& option) const {
+    const auto bought = std::ranges::find(chosen_, option.candidate, &Option::candidate);
+    return bought == chosen_.end()
+               ? proposal(option).doubt
+               : std::max(Proposal::least_doubt, proposal(option).doubt - proposal(**bought).doubt);
+  }
+
   /// Some corrupted examples are members, so a constraint that holds by accident catches about as
   /// large a share of them as it would reject of new examples. One worth having catches many times
   /// more, and a good part of all that are caught. In a small sample no share could be that large,
@@ -134,7 +142,7 @@ class Chooser {
           (hulls_only && !proposal(option).whole_hull)) {
         continue;
       }
-      const double risk = static_cast<double>(cost(option)) + proposal(option).doubt;
+      const double risk = static_cast<double>(cost(option)) + further_doubt(option);
       if (const double more = gain(option); more / risk > best_yield && pays(more, risk)) {
         best = &option;
         best_yield = more / risk;
