@@ -40,6 +40,7 @@ class Blame {
     // An accident can go at no loss, unless much has come to rest on it.
     for (Trial* node : nodes) {
       if (loss(node->edge) <= 3 * loss(nodes[0]->edge) && is_accidental(node->edge)) {
+        suspect(nodes, loss(node->edge));
         refute_accidents_like(*node);
         return;
       }
@@ -50,8 +51,20 @@ class Blame {
  private:
   /// What it would cost to take the cell back, by how much it has been used and tried.
   [[nodiscard]] double loss(Edge edge) const {
+    constexpr double least = 0.5;
     const Cell& cell = table_->cell(edge);
-    return 1 + cell.uses + 0.3 * std::log2(1.0 + cell.passes);
+    return std::max(least, 1 + cell.uses + 0.3 * std::log2(1.0 + cell.passes) - cell.suspicion);
+  }
+
+  /// The local-ratio rule for hitting sets: a cell that is in error after error is at last the
+  /// cheapest, however much it is used. That is worth it only once no recall is at stake.
+  void suspect(const std::vector<Trial*>& nodes, double lost) {
+    if (verdict_ != Fit::conditional) {
+      return;
+    }
+    for (const Trial* node : nodes) {
+      table_->cell(node->edge).suspicion += lost;
+    }
   }
 
   bool is_wrong(const Trial& trial) { return !work_->teacher->accepts(trial.sentence(*table_)); }
@@ -188,6 +201,7 @@ class Blame {
         guilty.push_back(node->edge);
       }
     }
+    suspect(nodes, least);
     // A leaf that is right at its parent's home, and wrong only further out, depends on more than
     // a pattern can see. To lose it everywhere would cost more than to parse it everywhere.
     const bool conditional = culprit != &trial_ && is_leaf(*culprit) && is_chain;

@@ -3,6 +3,7 @@
 // Puts random derivations to the oracle, and takes back the cells that make them wrong.
 
 #include <algorithm>
+#include <functional>
 #include <vector>
 
 #include <langspan/distributional/detail/patterns/blame.hpp>
@@ -22,14 +23,8 @@ class Examiner {
     const auto is_due = [&](Edge edge) {
       return table_->cell(edge).fit == Fit::allowed && table_->cell(edge).passes < passes;
     };
-    std::vector<Edge> due;
-    for (SlotId slot = 0; slot < table_->slot_count(); ++slot) {
-      for (const PatternId id : members_of(table_->row(slot))) {
-        if (is_due({slot, id})) {
-          due.push_back({slot, id});
-        }
-      }
-    }
+    std::vector<Edge> due = table_->cells_that_are(Fit::allowed);
+    std::erase_if(due, std::not_fn(is_due));
     work_->random.shuffle(due);
     TrialMaker maker(*work_, TrialMaker::Bias::untried);
     for (std::size_t left = 4 * passes * due.size(); !due.empty() && left > 0;) {
@@ -68,10 +63,36 @@ class Examiner {
     return true;
   }
 
+  /// Takes back the conditional cells that no example uses, and that seem never to be right. A
+  /// word like `break` is spared, since random surroundings seldom suit it.
+  void test_conditional_cells() {
+    for (const Edge edge : table_->cells_that_are(Fit::conditional)) {
+      if (table_->cell(edge).uses == 0 && !work_->is_one_word(edge.pattern) && adds_only_errors(edge)) {
+        table_->set(edge, Fit::refuted);
+      }
+    }
+  }
+
  private:
   static constexpr std::size_t batch_size = 8;
   static constexpr double least_size = 4;
   static constexpr double most_size = 40;
+
+  /// Whether there are strings that only this cell derives, and none of a dozen is a member.
+  bool adds_only_errors(Edge edge) {
+    constexpr std::size_t most_asked = 12;
+    constexpr std::size_t patterns_each = 8;
+    TrialMaker maker(*work_, TrialMaker::Bias::usual);
+    std::vector<Word> added;
+    table_->set(edge, Fit::refuted);
+    for (std::size_t draws = 0; draws < 4 * most_asked && added.size() < most_asked; ++draws) {
+      if (Word word = maker.around(edge, patterns_each).sentence(*table_); !work_->derives(word)) {
+        added.push_back(std::move(word));
+      }
+    }
+    table_->set(edge, Fit::conditional);
+    return !added.empty() && std::ranges::count(work_->teacher->accepts_each(added), true) == 0;
+  }
 
   /// Returns how many the oracle rejects.
   std::size_t judge(std::vector<Trial>& trials) {

@@ -30,7 +30,7 @@ class Extender {
       allow_known_fillers(id, change.gap.begin);
     }
     table_->set({slot, id}, change.fit);
-    if (change.fit == Fit::conditional && table_->pattern(id).body.size() == 1) {
+    if (change.fit == Fit::conditional && work_->is_one_word(id)) {
       allow_in_like_slots({slot, id});
     }
 

@@ -61,6 +61,7 @@ class PatternSearch {
     examiner_.freeze_language();
     teacher.within_share(0.94, [&] { examiner_.test_cells(3); });
     const bool settled = examiner_.test_sentences(sentence_size(), teacher.size() / 4);
+    examiner_.test_conditional_cells();
     if (!stopped.empty()) {
       throw BudgetSpent(stopped);
     }
@@ -220,13 +221,9 @@ class PatternSearch {
 
   /// A refuted cell is right some of the time if nothing else derives the member that tested it.
   void keep_partly_right() {
-    for (SlotId slot = 0; slot < table().slot_count(); ++slot) {
-      for (PatternId id = 0; id < table().pattern_count(); ++id) {
-        const Edge edge{slot, id};
-        if (table().cell(edge).fit == Fit::refuted && table().is_possible(edge) &&
-            !derives(table().test_of(edge))) {
-          work_.table.set(edge, Fit::conditional);
-        }
+    for (const Edge edge : table().cells_that_are(Fit::refuted)) {
+      if (table().is_possible(edge) && !derives(table().test_of(edge))) {
+        work_.table.set(edge, Fit::conditional);
       }
     }
   }

@@ -89,6 +89,8 @@ struct Cell {
   std::uint32_t passes = 0;
   /// How often the examples use it.
   std::uint32_t uses = 0;
+  /// What was lost by taking back other cells, for errors in which this one had a part too.
+  double suspicion = 0;
 };
 
 struct Slot {
@@ -218,6 +220,18 @@ class PatternTable {
   [[nodiscard]] Context context(SlotId id) const {
     const std::size_t at = position(id);
     return context(slots_[id].owner, at, at + 1);
+  }
+
+  [[nodiscard]] std::vector<Edge> cells_that_are(Fit fit) const {
+    std::vector<Edge> found;
+    for (SlotId slot = 0; slot < slot_count(); ++slot) {
+      for (PatternId id = 0; id < pattern_count(); ++id) {
+        if (cell({slot, id}).fit == fit) {
+          found.push_back({slot, id});
+        }
+      }
+    }
+    return found;
   }
 
   /// The string that tests a cell.

@@ -156,7 +156,7 @@ class Planner {
   [[nodiscard]] bool depends_on_surroundings(Edge edge) const {
     constexpr std::size_t most_copies = 8;
     const Pattern& pattern = table_->pattern(edge.pattern);
-    if (pattern.body.size() == 1 &&
+    if (work_->is_one_word(edge.pattern) &&
         std::ranges::any_of(members_of(table_->column(edge.pattern)),
                             [&](SlotId other) { return table_->are_alike(edge.slot, other); })) {
       return true;

@@ -78,6 +78,12 @@ struct Workspace {
     return std::ranges::all_of(word, stays_inside) && depth == 0;
   }
 
+  /// Whether the pattern is one word, such as `break`. No sign is right or wrong by itself.
+  [[nodiscard]] bool is_one_word(PatternId id) const {
+    const std::vector<Part>& body = table.pattern(id).body;
+    return body.size() == 1 && !hints[body[0].tokens[0]].is_sign;
+  }
+
   /// The pattern that is just this token, if there is one.
   [[nodiscard]] PatternId find_leaf(Symbol token) const {
     for (PatternId id = root_pattern + 1; id < table.pattern_count(); ++id) {
