@@ -1,7 +1,7 @@
 #include <map>
 
 #include <langspan/distributional/context_deterministic.hpp>
-#include <langspan/distributional/detail/context_table.hpp>
+#include <langspan/distributional/detail/oracles/context_table.hpp>
 
 #include "grammar/slow_grammar.hpp"
 #include "support/catch.hpp"

@@ -1,6 +1,6 @@
 #include <langspan/core/check.hpp>
-#include <langspan/distributional/mdl/search.hpp>
-#include <langspan/distributional/mdl/word_classes.hpp>
+#include <langspan/distributional/detail/mdl/search.hpp>
+#include <langspan/distributional/detail/mdl/word_classes.hpp>
 #include <langspan/distributional/statistical.hpp>
 
 #include "grammar/slow_grammar.hpp"

@@ -1,4 +1,4 @@
-#include <langspan/distributional/detail/substitutable_rules.hpp>
+#include <langspan/distributional/detail/substitutable/substitutable_rules.hpp>
 #include <langspan/distributional/engine.hpp>
 #include <langspan/distributional/substitutable_mcfg.hpp>
 

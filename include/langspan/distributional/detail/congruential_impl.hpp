@@ -3,9 +3,9 @@
 #include <memory>
 #include <utility>
 
-#include <langspan/distributional/detail/dialogue_learner.hpp>
-#include <langspan/distributional/detail/tuple_pieces.hpp>
-#include <langspan/distributional/search/rule_search.hpp>
+#include <langspan/distributional/detail/oracles/dialogue_learner.hpp>
+#include <langspan/distributional/detail/oracles/tuple_pieces.hpp>
+#include <langspan/distributional/detail/search/rule_search.hpp>
 
 namespace langspan::detail {
 

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include <langspan/distributional/congruential_tree.hpp>
-#include <langspan/distributional/detail/dialogue_learner.hpp>
-#include <langspan/distributional/detail/stubs.hpp>
+#include <langspan/distributional/detail/oracles/dialogue_learner.hpp>
+#include <langspan/distributional/detail/oracles/stubs.hpp>
 
 namespace langspan::detail {
 

@@ -6,8 +6,8 @@
 
 #include <langspan/core/config.hpp>
 #include <langspan/distributional/context_deterministic.hpp>
-#include <langspan/distributional/detail/context_table.hpp>
-#include <langspan/distributional/detail/dialogue_learner.hpp>
+#include <langspan/distributional/detail/oracles/context_table.hpp>
+#include <langspan/distributional/detail/oracles/dialogue_learner.hpp>
 
 namespace langspan {
 

@@ -167,9 +167,7 @@ class InputLanguageLearner {
       grammar.rules.push_back(Rule{.head = grammar.start}.add_child(learned));
     }
     for (const Word& example : missed) {
-      Rule& rule = grammar.rules.emplace_back(
-          Rule{.head = grammar.start, .probability = generates ? 0.0 : 1.0});
-      std::ranges::transform(example, std::back_inserter(rule.body), Item::terminal);
+      grammar.rules.emplace_back(rule_of(grammar.start, example)).probability = generates ? 0 : 1;
     }
     normalize_probabilities(grammar);
     return grammar;

@@ -8,11 +8,11 @@
 #include <vector>
 
 #include <langspan/core/config.hpp>
+#include <langspan/distributional/detail/mdl/pair_search.hpp>
+#include <langspan/distributional/detail/mdl/readable_rules.hpp>
+#include <langspan/distributional/detail/mdl/search.hpp>
+#include <langspan/distributional/detail/mdl/word_classes.hpp>
 #include <langspan/distributional/detail/sorted_alphabet.hpp>
-#include <langspan/distributional/mdl/pair_search.hpp>
-#include <langspan/distributional/mdl/readable_rules.hpp>
-#include <langspan/distributional/mdl/search.hpp>
-#include <langspan/distributional/mdl/word_classes.hpp>
 #include <langspan/distributional/statistical.hpp>
 
 namespace langspan {
@@ -146,7 +146,7 @@ class Learner {
     const std::vector<Sentence> some = few(tagging);
     const std::vector<Sentence> every = all(tagging);
     if (fit.unparsed_share > 0.95) {  // there are no phrases to improve on
-      return searcher.without_slips(std::move(fit), every);
+      return searcher.without_noise_rules(std::move(fit), every);
     }
     if (spent_ < Search::budget / 8) {
       Fit second = searcher.grow(tagging.lexicon, some);
@@ -161,7 +161,7 @@ class Learner {
       fit = searcher.deepen(std::move(fit), every, limit);
       fit = searcher.perturb(std::move(fit), every, 3, limit);
     }
-    return searcher.without_slips(std::move(fit), every);
+    return searcher.without_noise_rules(std::move(fit), every);
   }
 
   /// The grammar, with rules for the empty string, and for the unparsed sentences unless they can

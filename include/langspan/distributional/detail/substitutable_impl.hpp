@@ -6,9 +6,9 @@
 #include <utility>
 
 #include <langspan/core/config.hpp>
-#include <langspan/distributional/detail/few_examples.hpp>
-#include <langspan/distributional/detail/lost_order.hpp>
-#include <langspan/distributional/detail/substitutable_rules.hpp>
+#include <langspan/distributional/detail/substitutable/few_examples.hpp>
+#include <langspan/distributional/detail/substitutable/lost_order.hpp>
+#include <langspan/distributional/detail/substitutable/substitutable_rules.hpp>
 #include <langspan/distributional/substitutable.hpp>
 
 namespace langspan {

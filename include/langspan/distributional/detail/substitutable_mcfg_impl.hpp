@@ -7,9 +7,9 @@
 #include <vector>
 
 #include <langspan/core/config.hpp>
-#include <langspan/distributional/detail/few_examples.hpp>
-#include <langspan/distributional/detail/lost_order.hpp>
-#include <langspan/distributional/detail/substitutable_rules.hpp>
+#include <langspan/distributional/detail/substitutable/few_examples.hpp>
+#include <langspan/distributional/detail/substitutable/lost_order.hpp>
+#include <langspan/distributional/detail/substitutable/substitutable_rules.hpp>
 #include <langspan/distributional/engine.hpp>
 #include <langspan/distributional/substitutable_mcfg.hpp>
 #include <langspan/grammar/reduction/detail/derivable.hpp>

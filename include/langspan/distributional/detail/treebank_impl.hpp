@@ -9,7 +9,7 @@
 #include <langspan/core/config.hpp>
 #include <langspan/distributional/detail/shortest_first.hpp>
 #include <langspan/distributional/detail/sorted_alphabet.hpp>
-#include <langspan/distributional/detail/stub_classes.hpp>
+#include <langspan/distributional/detail/substitutable/stub_classes.hpp>
 #include <langspan/distributional/treebank.hpp>
 #include <langspan/grammar/reduction/detail/simplify.hpp>
 #include <langspan/grammar/reduction/reduce.hpp>

@@ -32,8 +32,8 @@ struct Shortest {
         rule_length(grammar.rules.size(), never) {
     using Entry = std::pair<std::uint64_t, std::uint32_t>;
     std::priority_queue<Entry, std::vector<Entry>, std::greater<>> ready;
-    std::vector<std::uint64_t> offered(length.size(), never);
-    const auto offer = [&](std::uint32_t index) {
+    std::vector<std::uint64_t> tentative(length.size(), never);
+    const auto relax = [&](std::uint32_t index) {
       if (possible_only && grammar.weighted && grammar.rules[index].probability == 0) {
         return;
       }
@@ -44,7 +44,7 @@ struct Shortest {
         sum = std::min(sum + length[child], ceiling);
       }
       rule_length[index] = sum;
-      if (std::uint64_t& best = offered[grammar.rules[index].head]; sum < best) {
+      if (std::uint64_t& best = tentative[grammar.rules[index].head]; sum < best) {
         best = sum;
         ready.emplace(sum, index);
       }
@@ -53,7 +53,7 @@ struct Shortest {
     for (std::uint32_t index = 0; index < waiting.size(); ++index) {
       waiting[index] = grammar.rules[index].children.size();
       if (waiting[index] == 0) {
-        offer(index);
+        relax(index);
       }
     }
     const auto uses = detail::rules_by_child(grammar);
@@ -69,7 +69,7 @@ struct Shortest {
       order.push_back(head);
       for (const std::uint32_t user : uses[head]) {
         if (--waiting[user] == 0) {
-          offer(user);
+          relax(user);
         }
       }
     }

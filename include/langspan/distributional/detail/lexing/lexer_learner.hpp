@@ -9,8 +9,9 @@
 #include <string>
 #include <vector>
 
+#include <langspan/distributional/detail/lexing/reserved_words.hpp>
 #include <langspan/distributional/detail/lexing/unseen_tokens.hpp>
-#include <langspan/distributional/detail/lexing/vocabulary.hpp>
+#include <langspan/distributional/detail/lexing/vocabulary_learner.hpp>
 
 namespace langspan::detail::lexing {
 
@@ -87,7 +88,9 @@ class LexerLearner {
                                                     : is_among(piece.text[0], layout.blanks);
       });
     }
-    const Vocabulary vocabulary(*teacher_, cut, std::move(classes), !layout.blanks.empty());
+    Vocabulary vocabulary(std::move(classes));
+    VocabularyLearner(*teacher_, cut, vocabulary, !layout.blanks.empty()).run();
+    ReservedWordSearch(*teacher_, cut, vocabulary).run();
     std::vector<TokenKind> kinds = list_kinds(vocabulary, cut);
     find_joined(Lexer(kinds, layout), cut, layout);
     find_separators(Lexer(kinds, layout), separators, layout);

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include <langspan/distributional/detail/teacher.hpp>
+#include <langspan/distributional/detail/oracles/teacher.hpp>
 #include <langspan/grammar/lexing/token_automaton.hpp>
 
 namespace langspan::detail::lexing {

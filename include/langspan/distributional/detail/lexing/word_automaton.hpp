@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <langspan/distributional/detail/lexing/probes.hpp>
+#include <langspan/grammar/detail/sort_by.hpp>
 #include <langspan/grammar/lexing/detail/token_sampler.hpp>
 
 namespace langspan::detail::lexing {
@@ -170,7 +171,7 @@ class WordAutomatonLearner {
     Texts samples(tests_a_state * access_.size());
     std::ranges::generate(samples, [&] { return sampler(random); });
     std::erase(samples, "");
-    std::ranges::stable_sort(samples, {}, &std::string::size);
+    sort_by(samples, [](const std::string& sample) { return sample.size(); });
     const std::vector<bool> verdicts = judge_(samples);
     const auto wrong = std::ranges::find(verdicts, false);
     return wrong == verdicts.end() ? std::nullopt

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <langspan/distributional/detail/patterns/trials.hpp>
+#include <langspan/grammar/detail/sort_by.hpp>
 
 namespace langspan::detail::patterns {
 
@@ -36,7 +37,7 @@ class Blame {
       nodes.erase(nodes.begin());
     }
     std::ranges::reverse(nodes);
-    std::ranges::stable_sort(nodes, {}, [&](Trial* node) { return loss(node->edge); });
+    sort_by(nodes, [&](Trial* node) { return loss(node->edge); });
     // An accident can go at no loss, unless much has come to rest on it.
     for (Trial* node : nodes) {
       if (loss(node->edge) <= 3 * loss(nodes[0]->edge) && is_accidental(node->edge)) {

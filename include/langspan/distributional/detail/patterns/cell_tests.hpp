@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <langspan/distributional/detail/patterns/workspace.hpp>
+#include <langspan/grammar/detail/sort_by.hpp>
 
 namespace langspan::detail::patterns {
 
@@ -27,7 +28,7 @@ inline void test_cells(Workspace& work, const std::vector<Edge>& cells,
       waiting.emplace_back(extent(edge).count(), edge);
     }
   }
-  std::ranges::stable_sort(waiting, std::greater<>(), [](const auto& one) { return one.first; });
+  sort_by(waiting, [](const auto& one) { return one.first; }, SortOrder::descending);
 
   // Once one of a kind has been allowed, the others are likely to be, and need not wait in line.
   std::vector<Bits> allowed;

@@ -13,7 +13,7 @@ namespace langspan::detail::patterns {
 class Extender {
  public:
   Extender(Workspace& work, WordView member, const Spans& spans)
-      : work_(&work), table_(&work.table), spans_(&spans), carver_(work, member, spans) {}
+      : work_(&work), table_(&work.table), spans_(&spans), slots_(work, member, spans) {}
 
   void apply(const Change& change) {
     const SlotId first_new_slot = table_->slot_count();
@@ -26,7 +26,7 @@ class Extender {
       id = table_->add_pattern({.body = change.body,
                                 .home = home,
                                 .home_slot = slot,
-                                .is_list = carver_.is_list(change.body, home)});
+                                .is_list = slots_.is_list(change.body, home)});
       allow_known_fillers(id, change.gap.begin);
     }
     table_->set({slot, id}, change.fit);
@@ -69,7 +69,7 @@ class Extender {
       if (part.is_slot()) {
         const std::vector<PatternId> derivers = members_of((*spans_)(begin, end));
         const auto chosen = std::ranges::find_if(derivers, [&](PatternId deriver) {
-          return carver_.fits(deriver, table_->context(part.slot));
+          return slots_.fits(deriver, table_->context(part.slot));
         });
         table_->set({part.slot, chosen == derivers.end() ? derivers[0] : *chosen}, Fit::allowed);
       }
@@ -89,7 +89,7 @@ class Extender {
   Workspace* work_;
   PatternTable* table_;
   const Spans* spans_;
-  Carver carver_;
+  SlotFinder slots_;
 };
 
 }  // namespace langspan::detail::patterns

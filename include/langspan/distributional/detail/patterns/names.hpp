@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <langspan/distributional/detail/patterns/pattern_table.hpp>
+#include <langspan/grammar/detail/sort_by.hpp>
 #include <langspan/grammar/lexing/token_automaton.hpp>
 
 namespace langspan::detail::patterns {
@@ -52,7 +53,7 @@ inline std::string name_of(const PatternTable& table, const Alphabet& tokens, co
                            const std::vector<double>& weights) {
   std::vector<PatternId> members = members_of(set);
   const std::string prefix = std::erase(members, empty_pattern) > 0 ? "Optional" : "";
-  std::ranges::stable_sort(members, std::greater<>(), [&](PatternId id) { return weights[id]; });
+  sort_by(members, [&](PatternId id) { return weights[id]; }, SortOrder::descending);
   const std::string first = members.empty() ? "Token" : name_of(table.pattern(members[0]), tokens);
   for (const PatternId id : members) {
     if (const std::string second = name_of(table.pattern(id), tokens); second != first) {

@@ -10,9 +10,9 @@
 #include <vector>
 
 #include <langspan/distributional/detail/patterns/crossover.hpp>
-#include <langspan/distributional/detail/patterns/examiner.hpp>
 #include <langspan/distributional/detail/patterns/extender.hpp>
 #include <langspan/distributional/detail/patterns/reducer.hpp>
+#include <langspan/distributional/detail/patterns/tester.hpp>
 
 namespace langspan::detail::patterns {
 
@@ -23,7 +23,7 @@ class PatternSearch {
       : work_(teacher, std::move(hints)),
         examples_(std::move(examples)),
         reducer_(work_),
-        examiner_(work_) {
+        tester_(work_) {
     for (Symbol token = 0; token < work_.hints.size(); ++token) {
       if (work_.hints[token].is_phrase) {
         work_.table.add_pattern({.body = {{{token}}}});
@@ -45,23 +45,23 @@ class PatternSearch {
     const std::string stopped = teacher.within_share(0.85, [&] { cover_examples(); });
     teacher.within_share(0.7, [&] {
       fill_table();
-      examiner_.test_cells(2);
+      tester_.test_cells(2);
       explore();
       revisit_members();
       count_uses();
       fill_table();
     });
     teacher.within_share(0.8, [&] {
-      examiner_.test_cells(2);
-      examiner_.test_sentences(sentence_size(), teacher.size() / 12);
+      tester_.test_cells(2);
+      tester_.test_sentences(sentence_size(), teacher.size() / 12);
     });
     teacher.within_share(0.9, [&] { cover_examples(); });
     count_uses();
     keep_partly_right();
-    examiner_.freeze_language();
-    teacher.within_share(0.94, [&] { examiner_.test_cells(3); });
-    const bool settled = examiner_.test_sentences(sentence_size(), teacher.size() / 4);
-    examiner_.test_conditional_cells();
+    tester_.freeze_language();
+    teacher.within_share(0.94, [&] { tester_.test_cells(3); });
+    const bool settled = tester_.test_sentences(sentence_size(), teacher.size() / 4);
+    tester_.test_conditional_cells();
     if (!stopped.empty()) {
       throw BudgetSpent(stopped);
     }
@@ -130,12 +130,12 @@ class PatternSearch {
   /// Extends the table for the last member of the trail, or else finds a shorter one after all.
   /// Returns false if it gives up.
   bool extend(std::vector<Word>& trail, bool given) {
-    constexpr std::size_t most_setbacks = 4;
+    constexpr std::size_t most_attempts = 4;
     constexpr double large_change = 3.5;
     const Word member = trail.back();
     const std::uint32_t id = extended_.intern(member);
-    setbacks_.resize(extended_.size());
-    if (member.size() > Planner::longest_member || setbacks_[id] > most_setbacks ||
+    attempts_.resize(extended_.size());
+    if (member.size() > Planner::longest_member || attempts_[id] > most_attempts ||
         !work_.teacher->accepts(member)) {
       return false;
     }
@@ -143,7 +143,7 @@ class PatternSearch {
       work_.table.set_root_filler(member);
     }
     const Spans spans(work_, member);
-    const Change change = Planner(work_, member, spans, setbacks_[id]).plan();
+    const Change change = Planner(work_, member, spans, attempts_[id]).plan();
     // A large change is likely to be two small ones.
     if (change.cost >= large_change) {
       if (auto shorter = reducer_.shorten_thoroughly(member, change.gap.begin, change.gap.end)) {
@@ -151,13 +151,13 @@ class PatternSearch {
         return true;
       }
     }
-    ++setbacks_[id];
+    ++attempts_[id];
     // What can be added once can often be added twice.
     const Word piece = slice(member, change.gap.begin, change.gap.end);
     const Word twice = change.gap.home(table()).around(Context{piece}.around(piece));
     Extender(work_, member, spans).apply(change);
     note_uses(member);
-    examiner_.test_cells(1);
+    tester_.test_cells(1);
     if (given && !derives(twice) && work_.teacher->accepts(twice)) {
       cover(twice, false);
     }
@@ -243,10 +243,10 @@ class PatternSearch {
   Workspace work_;
   std::vector<Word> examples_;
   Reducer reducer_;
-  Examiner examiner_;
+  Tester tester_;
   /// The members that the table was extended for, and how often.
   Interner<Symbol> extended_;
-  std::vector<std::size_t> setbacks_;
+  std::vector<std::size_t> attempts_;
   /// Short members that were cut from the examples.
   std::vector<Word> hosts_;
 };

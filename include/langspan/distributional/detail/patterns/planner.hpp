@@ -9,7 +9,7 @@
 #include <tuple>
 #include <vector>
 
-#include <langspan/distributional/detail/patterns/carver.hpp>
+#include <langspan/distributional/detail/patterns/slot_finder.hpp>
 
 namespace langspan::detail::patterns {
 
@@ -38,13 +38,13 @@ class Planner {
   static constexpr std::size_t longest_member = 80;
 
   /// Each earlier change for this member, which did not last, makes the tests stricter.
-  Planner(Workspace& work, WordView member, const Spans& spans, std::size_t setbacks)
+  Planner(Workspace& work, WordView member, const Spans& spans, std::size_t attempts)
       : work_(&work),
         table_(&work.table),
         word_(member),
         spans_(&spans),
-        carver_(work, member, spans),
-        setbacks_(setbacks) {}
+        slots_(work, member, spans),
+        attempts_(attempts) {}
 
   /// Changes are examined in the order of the least that they could cost.
   Change plan() {
@@ -69,7 +69,7 @@ class Planner {
     }
     return {.cost = static_cast<double>(word_.size()),
             .gap = {.end = word_.size()},
-            .body = carver_.carve(0, word_.size(), {})};
+            .body = slots_.body_for(0, word_.size(), {})};
   }
 
  private:
@@ -78,7 +78,7 @@ class Planner {
     if (gap.place == Gap::Place::slot) {
       return 0;
     }
-    const auto doubt = static_cast<double>(setbacks_);
+    const auto doubt = static_cast<double>(attempts_);
     if (gap.place == Gap::Place::between) {
       return doubt + costs::option;
     }
@@ -99,7 +99,7 @@ class Planner {
       changes_.push({cost_of_place(gap) + costs::cell, gap, id});
     }
     if (length > 1 || (length == 1 && work_->find_leaf(word_[gap.begin]) == none)) {
-      changes_.push({cost_of_place(gap) + carver_.least_cost(gap.begin, gap.end), gap});
+      changes_.push({cost_of_place(gap) + slots_.least_cost(gap.begin, gap.end), gap});
     }
   }
 
@@ -119,16 +119,16 @@ class Planner {
     const bool is_cell = change.filler != none && slot != none;
     if ((is_cell && table_->cell({slot, change.filler}).fit == Fit::refuted) ||
         !work_->teacher->accepts(home.around(piece)) || !fits_anywhere(gap, piece) ||
-        (change.filler != none && !carver_.fits(change.filler, home))) {
+        (change.filler != none && !slots_.fits(change.filler, home))) {
       change.fit = Fit::conditional;
       change.cost += costs::condition;
       return is_cell && depends_on_surroundings({slot, change.filler});
     }
     bool nests = false;
     if (change.filler == none) {
-      change.body = carver_.carve(gap.begin, gap.end, home);
-      change.cost = cost_of_place(gap) + carver_.cost_of(change.body, home);
-      nests = carver_.nests(change.body, home);
+      change.body = slots_.body_for(gap.begin, gap.end, home);
+      change.cost = cost_of_place(gap) + slots_.cost_of(change.body, home);
+      nests = slots_.nests(change.body, home);
     }
     if (!nests && !is_cell) {
       change.cost += cost_of_dangling(change.filler == none ? change.body
@@ -168,12 +168,12 @@ class Planner {
     for (PatternId id = 0; id < table_->pattern_count(); ++id) {
       copies += std::ranges::equal(table_->pattern(id).body, pattern.body, same) ? 1 : 0;
     }
-    return table_->cell(edge).fit == Fit::refuted && (copies >= most_copies || setbacks_ > 2);
+    return table_->cell(edge).fit == Fit::refuted && (copies >= most_copies || attempts_ > 2);
   }
 
   /// Whether the piece fits its place whatever stands beside and around it.
   bool fits_anywhere(const Gap& gap, const Word& piece) {
-    const std::size_t tries = (1 + setbacks_) * (gap.place == Gap::Place::slot ? 3 : 6);
+    const std::size_t tries = (1 + attempts_) * (gap.place == Gap::Place::slot ? 3 : 6);
     TrialMaker maker(*work_, TrialMaker::Bias::untried);
     const Word usual = table_->instance(gap.pattern, gap.at, gap.until);
     for (std::size_t i = 0; i < tries; ++i) {
@@ -208,8 +208,8 @@ class Planner {
   const PatternTable* table_;
   WordView word_;
   const Spans* spans_;
-  Carver carver_;
-  std::size_t setbacks_;
+  SlotFinder slots_;
+  std::size_t attempts_;
   std::priority_queue<Change> changes_;
 };
 

@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
+#include <langspan/distributional/detail/oracles/regularities.hpp>
+#include <langspan/distributional/detail/oracles/teacher.hpp>
 #include <langspan/distributional/detail/patterns/pattern_table.hpp>
-#include <langspan/distributional/detail/regularities.hpp>
-#include <langspan/distributional/detail/teacher.hpp>
 #include <langspan/grammar/parsing/detail/earley_parser.hpp>
 
 namespace langspan::detail::patterns {

@@ -15,17 +15,17 @@ inline std::vector<std::string> draw_spellings(const Lexer& lexer, Symbol id, st
   const TokenKind& kind = lexer.kinds()[id];
   std::vector<std::string> found;
   Interner<char> seen;
-  const auto offer = [&](std::string text) {
+  const auto consider = [&](std::string text) {
     if (!text.empty() && lexer.first_token(text) == std::pair(id, text.size()) &&
         seen.intern(text) == found.size()) {
       found.push_back(std::move(text));
     }
   };
-  std::ranges::for_each(kind.spellings, offer);
+  std::ranges::for_each(kind.spellings, consider);
   const TokenSampler sampler(kind.automaton);
   const bool exact = found.empty();
   for (std::size_t i = 0; exact && i < 4 * count + 200 && found.size() < count; ++i) {
-    offer(sampler(random));
+    consider(sampler(random));
   }
   return found;
 }

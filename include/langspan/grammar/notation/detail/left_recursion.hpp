@@ -37,9 +37,9 @@ class LoopGrammar {
       productions_.push_back({nonterminal.name});
     }
     const Shortest shortest(grammar);
-    const std::vector<bool> solid = find_solid(grammar, shortest);
+    const std::vector<bool> nonempty = find_nonempty(grammar, shortest);
     const auto append_to = [&](Sequence& sequence, Nonterminal child) {
-      if (solid[child]) {
+      if (nonempty[child]) {
         sequence.push_back({false, child, shortest.length[child] == 0 ? '?' : '\0'});
       }
     };
@@ -69,19 +69,20 @@ class LoopGrammar {
 
  private:
   /// The nonterminals that derive some string that is not empty.
-  static std::vector<bool> find_solid(const Rules& grammar, const Shortest& shortest) {
-    std::vector<bool> solid(grammar.nonterminals.size());
+  static std::vector<bool> find_nonempty(const Rules& grammar, const Shortest& shortest) {
+    std::vector<bool> nonempty(grammar.nonterminals.size());
     for (bool changed = true; std::exchange(changed, false);) {
       for (std::size_t index = 0; const Rule& rule : grammar.rules) {
-        if (shortest.rule_length[index++] != Shortest::never && !solid[rule.head] &&
+        if (shortest.rule_length[index++] != Shortest::never && !nonempty[rule.head] &&
             (rule.terminal_count() > 0 ||
-             std::ranges::any_of(rule.children, [&](Nonterminal child) { return solid[child]; }))) {
-          solid[rule.head] = true;
+             std::ranges::any_of(rule.children,
+                                 [&](Nonterminal child) { return nonempty[child]; }))) {
+          nonempty[rule.head] = true;
           changed = true;
         }
       }
     }
-    return solid;
+    return nonempty;
   }
 
   /// Adds what the sequence derives, but for the empty string. Returns whether it derives that.

@@ -97,7 +97,7 @@ inline void sort_rules(Rules& grammar) {
                ? grammar.alphabet.name(a.symbol()) < grammar.alphabet.name(b.symbol())
                : a < b;
   };
-  const auto sort_by = [&](auto before) {
+  const auto sort_with = [&](auto before) {
     std::vector<Rule> sorted;
     for (const std::uint32_t index : sorted_indices(grammar.rules.size(), [&](auto a, auto b) {
            return before(grammar.rules[a], grammar.rules[b]);
@@ -106,13 +106,13 @@ inline void sort_rules(Rules& grammar) {
     }
     grammar.rules = std::move(sorted);
   };
-  sort_by([&](const Rule& a, const Rule& b) {
+  sort_with([&](const Rule& a, const Rule& b) {
     return a.body.size() != b.body.size()
                ? a.body.size() > b.body.size()
                : std::ranges::lexicographical_compare(a.body, b.body, item_before);
   });
   trim(grammar);
-  sort_by([](const Rule& a, const Rule& b) { return a.head < b.head; });
+  sort_with([](const Rule& a, const Rule& b) { return a.head < b.head; });
 }
 
 /// The steps that search, for a grammar that is already simplified.
