@@ -76,6 +76,16 @@ class EarleyParser {
     std::uint32_t child = none;
   };
 
+  /// Items that move on to `dot` once `head` has been derived from their column on. Their origins
+  /// fill consecutive blocks, which are stored from `offset` on.
+  struct Waiting {
+    Nonterminal head;
+    std::uint32_t dot;
+    std::uint32_t first_block;
+    std::uint32_t blocks;
+    std::size_t offset;
+  };
+
   static std::uint32_t first_origin(std::uint32_t block, std::uint64_t bits) {
     return 64 * block + static_cast<std::uint32_t>(std::countr_zero(bits));
   }
@@ -85,8 +95,11 @@ class EarleyParser {
   [[nodiscard]] Body body_of(std::uint32_t entry) const {
     return dots_[entries_[entry].items.dot].body;
   }
-  static bool is_wait(Symbol next) { return is_nonterminal(next) && next != no_symbol; }
+  static bool is_awaited(Symbol next) { return is_nonterminal(next) && next != no_symbol; }
   [[nodiscard]] bool can_read(Symbol next) const { return next == symbol_ || next == class_; }
+  [[nodiscard]] bool can_go_on(std::uint32_t dot) const {
+    return is_nonterminal(dots_[dot].next) || can_read(dots_[dot].next);
+  }
 
   void run(Goal goal, const RuleMatrix& grammar, WordView form, const Ignored& ignored) {
     goal_ = goal;
@@ -102,6 +115,7 @@ class EarleyParser {
     entries_from_.clear();
     scanned_.clear();
     waiting_.clear();
+    waiting_origins_.clear();
     waiting_from_.assign(1, 0);
     phrases_.clear();
     accepted_ = none;
@@ -148,22 +162,37 @@ class EarleyParser {
   void close_column() {
     scanned_.clear();
     for (std::size_t entry = entries_from_.back(); entry < entries_.size(); ++entry) {
-      Items items = entries_[entry].items;
-      items.origins = std::exchange(known_[items.dot * blocks_ + items.block], 0);
-      if (items.origins == 0) {
+      const Items items = entries_[entry].items;
+      std::uint64_t* const origins = &known_[items.dot * blocks_];
+      if (origins[items.block] == 0) {
         continue;
       }
-      const Symbol next = next_of(items);
-      if (is_wait(next)) {
-        waiting_.emplace_back(nonterminal_of(next), advanced(items));
+      std::uint32_t first = items.block;
+      while (first > 0 && origins[first - 1] != 0) {
+        --first;
       }
-      if (next != no_symbol && can_read(next)) {
-        scanned_.push_back(items);
-      } else if (next == no_symbol && goal_ == Goal::phrases) {
-        phrases_.emplace_back(column_, items);
+      const Symbol next = next_of(items);
+      if (is_awaited(next)) {
+        waiting_.push_back(
+            {nonterminal_of(next), items.dot + 1, first, 0, waiting_origins_.size()});
+      }
+      for (std::uint32_t block = first; block < blocks_ && origins[block] != 0; ++block) {
+        file({items.dot, block, std::exchange(origins[block], 0)}, next);
       }
     }
     waiting_from_.push_back(waiting_.size());
+  }
+
+  void file(const Items& items, Symbol next) {
+    if (is_awaited(next)) {
+      waiting_origins_.push_back(items.origins);
+      ++waiting_.back().blocks;
+    }
+    if (next != no_symbol && can_read(next)) {
+      scanned_.push_back(items);
+    } else if (next == no_symbol && goal_ == Goal::phrases) {
+      phrases_.emplace_back(column_, items);
+    }
   }
 
   void predict(const RuleMatrix::Bits& bodies) {
@@ -198,17 +227,34 @@ class EarleyParser {
         continue;
       }
       for (std::size_t at = waiting_from_[origin]; at < waiting_from_[origin + 1]; ++at) {
-        if (is_rule(waiting_[at].first, body)) {
-          add({waiting_[at].second, origin, entry});
+        if (is_rule(waiting_[at].head, body)) {
+          resume(waiting_[at], origin, entry);
         }
       }
+    }
+  }
+
+  /// In an ambiguous grammar nearly all the time is spent here, on items that are known already.
+  [[gnu::always_inline]] void resume(const Waiting& waiting, std::uint32_t middle,
+                                     std::uint32_t child) {
+    if (!can_go_on(waiting.dot)) {
+      return;
+    }
+    const std::uint64_t* const origins = &waiting_origins_[waiting.offset];
+    const std::uint64_t* const known = &known_[waiting.dot * blocks_ + waiting.first_block];
+    std::uint64_t fresh = 0;
+    for (std::uint32_t i = 0; i < waiting.blocks; ++i) {
+      fresh |= origins[i] & ~known[i];
+    }
+    for (std::uint32_t i = 0; fresh != 0 && i < waiting.blocks; ++i) {
+      add({{waiting.dot, waiting.first_block + i, origins[i]}, middle, child});
     }
   }
 
   /// Moves the dot of an entry on, if it waits for a body that has derived the empty string here.
   void pass_empty(std::uint32_t entry, std::uint32_t empty) {
     const Items items = entries_[entry].items;
-    if (is_wait(next_of(items)) && is_rule(nonterminal_of(next_of(items)), body_of(empty))) {
+    if (is_awaited(next_of(items)) && is_rule(nonterminal_of(next_of(items)), body_of(empty))) {
       add({advanced(items), column_, empty});
     }
   }
@@ -218,7 +264,7 @@ class EarleyParser {
   }
 
   [[gnu::always_inline]] void add(Entry entry) {
-    if (const Symbol next = next_of(entry.items); !is_nonterminal(next) && !can_read(next)) {
+    if (!can_go_on(entry.items.dot)) {
       return;
     }
     std::uint64_t& known = known_[entry.items.dot * blocks_ + entry.items.block];
@@ -274,8 +320,8 @@ class EarleyParser {
   // The columns so far. Their entries are kept only for a derivation.
   std::vector<Entry> entries_;
   std::vector<std::uint32_t> entries_from_;
-  /// What items become once a nonterminal has been derived from their column on.
-  std::vector<std::pair<Nonterminal, Items>> waiting_;
+  std::vector<Waiting> waiting_;
+  std::vector<std::uint64_t> waiting_origins_;
   std::vector<std::size_t> waiting_from_;
   std::vector<std::pair<std::uint32_t, Items>> phrases_;
   std::uint32_t accepted_ = none;
