@@ -4,6 +4,7 @@
 
 #include <langspan/core/threads.hpp>
 #include <langspan/distributional/detail/patterns/table_rules.hpp>
+#include <langspan/distributional/detail/patterns/tester.hpp>
 #include <langspan/distributional/input_language.hpp>
 #include <langspan/grammar/detail/validate.hpp>
 
@@ -186,6 +187,25 @@ TEST_CASE("every budget gives a lexed grammar of the examples", "[slow]") {
     CHECK(generated(learned, 3).size() == 3);
   }
   CHECK_THROWS_AS(learn_input_language({"let"}, small_language()), OracleError);
+}
+
+TEST_CASE("a conditional cell goes if it is a sign that is never right and no example uses it") {
+  namespace patterns = detail::patterns;
+  Alphabet tokens;
+  const Word all = encode("+-*b", tokens);
+  detail::Teacher teacher([](const std::string& text) { return text == "+"; },
+                          [&](WordView word) { return tokens.spell(word); }, {});
+  const patterns::TokenHint sign{.is_sign = true};
+  patterns::Workspace work(teacher, {sign, sign, sign, {}});
+  for (const Symbol token : all) {
+    const patterns::Edge edge{patterns::root_slot, work.table.add_pattern({.body = {{{token}}}})};
+    work.table.set(edge, patterns::Fit::conditional);
+    work.table.cell(edge).uses = tokens.name(token) == "*" ? 1 : 0;
+  }
+  patterns::Tester(work).test_conditional_cells();
+  Word kept = all;
+  std::erase_if(kept, [&](Symbol token) { return !work.derives(Word{token}); });
+  CHECK(tokens.spell(kept) == "+*b");
 }
 
 TEST_CASE("a table, its parser and its rules have one language") {
