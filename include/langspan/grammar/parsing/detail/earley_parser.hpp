@@ -252,8 +252,8 @@ class EarleyParser {
   }
 
   /// Moves the dot of an entry on, if it waits for a body that has derived the empty string here.
-  void pass_empty(std::uint32_t entry, std::uint32_t empty) {
-    const Items items = entries_[entry].items;
+  void pass_empty(std::uint32_t parent, std::uint32_t empty) {
+    const Items items = entries_[parent].items;
     if (is_awaited(next_of(items)) && is_rule(nonterminal_of(next_of(items)), body_of(empty))) {
       add({advanced(items), column_, empty});
     }
