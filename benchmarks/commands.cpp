@@ -82,7 +82,10 @@ class Job {
       return;
     }
     const Lines& all = lines_[path] = lines_of(path);
-    if (std::ranges::none_of(all, [](const auto& line) { return words(line).size() > 1; })) {
+    const auto has_words = [](const std::string& line) {
+      return !line.starts_with('(') && line.find(' ') != std::string::npos;
+    };
+    if (std::ranges::none_of(all, has_words)) {
       sources_[path] = std::make_unique<RangeSource<const Lines>>(all);
       return;
     }
@@ -97,6 +100,9 @@ class Job {
     io::InputOptions options{.case_pattern = text("--case-pattern"),
                              .window = real("--window"),
                              .drop_open = has("--drop-open")};
+    if (command() == "learn") {
+      options.labels = io::Labels::positive;
+    }
     if (has("--time")) {
       options.columns = io::Columns{text("--case"), text("--event"), text("--time")};
     }
@@ -112,11 +118,8 @@ class Job {
 
 std::function<bool(const std::string&)> judge(const std::string& path) {
   return [target = io::load(path).model](const std::string& line) {
-    if (const auto* trees = target.as<TreeGrammar>()) {
-      return trees->accepts(Tree(line));
-    }
-    return target.alphabet().tokens() == Tokens::words ? target.accepts(words(line))
-                                                       : target.accepts(line);
+    const auto* trees = target.as<TreeGrammar>();
+    return trees != nullptr ? trees->accepts(Tree(line)) : target.accepts(line);
   };
 }
 

@@ -49,23 +49,18 @@ class Bench:
             KINDS[kind].write(folder, size, random.Random(f"{kind} {self.options.seed}"))
         return folder
 
-    def limit(self) -> None:
-        resource.setrlimit(resource.RLIMIT_CPU, (self.options.patience, self.options.patience))
-
     def run(self, words: Sequence[object], folder: Path) -> tuple[int, Cost, str]:
         """The status, the cost and the messages. A child of Python would inherit its peak memory,
         so GNU time stands between."""
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
         done = subprocess.run(["time", "--quiet", "--format=%M", *map(str, words)], cwd=folder,
                               stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True,
-                              env=self.environment, preexec_fn=self.limit)
+                              env=self.environment)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
         *messages, kilobytes = done.stderr.splitlines()
         if done.returncode not in (0, 1, NOT_OFFERED):
-            slow = seconds > 0.95 * self.options.patience
-            raise Failure(f"over {self.options.patience} s" if slow
-                          else " ".join(messages[-1:]) or f"status {done.returncode}")
+            raise Failure(" ".join(messages[-1:]) or f"status {done.returncode}")
         return done.returncode, Cost(1e3 * seconds, int(kilobytes) / 1024), "\n".join(messages)
 
     def words(self, job: str, folder: Path, size: int, output: str = "out") -> list[str]:
@@ -110,6 +105,7 @@ class Bench:
                          10 * group.usual):
                 folder = self.folder(group.kind, size)
                 words = self.words(job, folder, size)
+                reading = self.reading(words, folder)  # first, so that the files are cached
                 costs.append(self.cost([self.program, *words], folder))
                 times = [costs[-1].milliseconds,
                          *(self.call(front, words, folder) for front in self.front_ends())]
@@ -117,7 +113,7 @@ class Bench:
             _, usual, large = costs
             cells += [f"{large.milliseconds / usual.milliseconds:.1f}",
                       f"{usual.megabytes:.0f}, {large.megabytes:.0f}",
-                      f"{large.milliseconds / self.reading(words, folder):,.1f}"]
+                      f"{large.milliseconds / reading:,.1f}"]
         except Failure as failure:
             cells.append(str(failure))
         return f"| `{job}` | {' | '.join(cells)} |"
@@ -129,7 +125,6 @@ def main() -> None:
     parser.add_argument("--only", default="", help="a pattern that `KIND: JOB` must hold")
     parser.add_argument("--program-only", action="store_true")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--patience", type=int, default=20, help="the most seconds for one run")
     parser.add_argument("--keep", type=Path, help="keep the inputs and models in this folder")
     options = parser.parse_args()
     print("| Job | Small | Usual | Tenfold | Growth | MB: usual, tenfold | Times `wc` |\n"

@@ -190,10 +190,11 @@ def derive(rules: Rules, symbol: str, rng: random.Random, depth: int, bracketed:
     return [f"({symbol} {' '.join(words)})"] if bracketed else words
 
 
-def write_grammar(folder: Path, rules: Rules, count: int, few: int, rng: random.Random) -> None:
+def write_grammar(folder: Path, rules: Rules, count: int, few: int, rng: random.Random,
+                  space: str = " ") -> None:
     write(folder / "grammar", (f"{head} -> {' | '.join(map(' '.join, bodies))}"
                                for head, bodies in rules.items()))
-    write_strings(folder, lambda: derive(rules, "S", rng, 4, False), count, few, rng)
+    write_strings(folder, lambda: derive(rules, "S", rng, 4, False), count, few, rng, space)
 
 
 def english() -> Rules:
@@ -227,7 +228,8 @@ def grammars(folder: Path, size: int, rng: random.Random) -> None:
 
 
 def formulas(folder: Path, count: int, rng: random.Random) -> None:
-    write_grammar(folder, rules_of("S -> p | q | ~ S . | { S & S } | < S , S >"), count, 100, rng)
+    rules = rules_of("S -> p | q | ~ S . | { S & S } | < S , S >")
+    write_grammar(folder, rules, count, 100, rng, "")
 
 
 def long_formulas(folder: Path, length: int, rng: random.Random) -> None:
@@ -238,7 +240,7 @@ def long_formulas(folder: Path, length: int, rng: random.Random) -> None:
         return ["{", *make(left), "&", *make(size - 3 - left), "}"]
 
     formulas(folder, 0, rng)
-    write_strings(folder, lambda: make(length), 10, 0, rng)
+    write_strings(folder, lambda: make(length), 10, 0, rng, "")
 
 
 def crossings(folder: Path, count: int, rng: random.Random) -> None:

@@ -4,6 +4,7 @@ program. The exit status is 3 if the package has no such call."""
 
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any, Callable, Optional
 
@@ -40,7 +41,10 @@ def learning(data: Any, options: dict[str, Any]) -> Callable[[], object]:
 
 def using(command: str, data: Any, options: dict[str, Any]) -> Optional[Callable[[Any], object]]:
     if command == "check" and "open" in options:
-        return (lambda model: [model.explain_open(string) for string in data])
+        return lambda model: [model.explain_open(string) for string in data]
+    if command == "check" and not options and isinstance(data, list):
+        return lambda model: [model.explain(string)
+                              for string, good in zip(data, model.check(data)) if not good]
     if command == "show" and data is None:
         return lambda model: model.show(options.get("format", "text"))
     calls: dict[str, Callable[[Any], object]] = {
@@ -53,6 +57,10 @@ def using(command: str, data: Any, options: dict[str, Any]) -> Optional[Callable
     return calls.get(command)
 
 
+def after_loading(path: str, use: Callable[[Any], object]) -> object:
+    return use(langspan.load(path))
+
+
 def call_for(words: list[str]) -> Optional[Callable[[], object]]:
     (command, first, *others), options = parsed(words)
     langspan.set_thread_count(int(options.pop("threads")))
@@ -63,7 +71,7 @@ def call_for(words: list[str]) -> Optional[Callable[[], object]]:
     if command == "merge":
         return lambda: langspan.merge(map(langspan.load, [first, *others])).save(options["o"])
     use = using(command, strings(others[0]) if others else None, options)
-    return None if use is None else lambda: use(langspan.load(first))
+    return None if use is None else partial(after_loading, first, use)
 
 
 def main() -> None:
