@@ -103,3 +103,9 @@ await_alarm 3
 stop_watch
 [[ $(cases_in alarms.txt) == '1 2 3 copied half late' ]] || fail "$(cat alarms.txt)"
 expect 0 '9 events, 8 cases' cat notes.txt
+
+# A raw log that is given without its cases is still read, with a word of advice.
+printf 'Mar 1 10:00:0%s job 7 was started\n' 1 2 3 >plain.log
+expect 0 'say what makes a case' langspan learn plain.log -o plain.json
+[[ $(langspan learn plain.log --tokens words -o plain.json 2>&1) != *--window* ]] ||
+  fail 'advice although --tokens was given'

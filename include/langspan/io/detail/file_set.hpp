@@ -30,6 +30,13 @@ class FileSet {
         notes_.push_back(files()[i].name() + ": the headings are labels, and 1 marks the examples");
       }
     }
+    if (plan_.learning && !plan_.raw_logs && !options.tokens && !options.format &&
+        !files().empty() && plan_.formats.front() == Format::text &&
+        starts_as_raw_log(files().front())) {
+      notes_.push_back(files().front().name() +
+                       ": each line is taken for one string; if this is a log, say what makes a "
+                       "case with --case-pattern or --window");
+    }
     load(options);
   }
 

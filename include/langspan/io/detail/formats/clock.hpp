@@ -22,6 +22,18 @@ inline std::uint64_t word_at(std::string_view text, std::size_t at) {
   return word;
 }
 
+/// Whether the text holds something like 9:05:30.
+inline bool has_time_of_day(std::string_view text) {
+  for (std::size_t at = text.find(':', 1); at < text.size() && at + 4 < text.size();
+       at = text.find(':', at + 1)) {
+    if (is_digit(text[at - 1]) && is_digit(text[at + 1]) && is_digit(text[at + 2]) &&
+        text[at + 3] == ':' && is_digit(text[at + 4])) {
+      return true;
+    }
+  }
+  return false;
+}
+
 /// What looks like the clock in a text. If `mark` is 0 there is none.
 struct Clock {
   std::size_t start = 0;

@@ -10,6 +10,7 @@
 #include <string>
 
 #include <langspan/io/detail/formats/abbadingo.hpp>
+#include <langspan/io/detail/formats/clock.hpp>
 #include <langspan/io/detail/formats/fasta.hpp>
 #include <langspan/io/detail/formats/table_header.hpp>
 #include <langspan/io/detail/settings_choice.hpp>
@@ -175,6 +176,15 @@ inline bool starts_as_table(Opening& lines, const std::optional<Columns>& column
   }
   const std::size_t width = cells_in(0).size();
   return width > 1 && cells_in(1).size() == width && lines[0].find('\t') == std::string_view::npos;
+}
+
+/// Whether each of the first lines has several words, and a time of day near its start.
+inline bool starts_as_raw_log(const InputFile& file) {
+  Opening lines(file);
+  const auto is_entry = [&](std::size_t at) {
+    return count_words(lines[at]) > 3 && has_time_of_day(lines[at].substr(0, 100));
+  };
+  return is_entry(0) && is_entry(1) && is_entry(2);
 }
 
 /// Why reading the lines as text would give nonsense; empty if there is no reason to think so.

@@ -11,7 +11,7 @@
 #include <utility>
 
 #include <langspan/core/detail/simd.hpp>
-#include <langspan/io/detail/formats/instant.hpp>
+#include <langspan/io/detail/formats/clock.hpp>
 #include <langspan/io/detail/text/byte_vectors.hpp>
 #include <langspan/io/detail/text/unicode.hpp>
 
@@ -130,18 +130,6 @@ class Masker {
   std::string line_ = std::string(most_bytes + 128, ' ');
   std::string masked_ = line_;
 };
-
-/// Whether the text holds something like 9:05:30.
-inline bool has_time_of_day(std::string_view text) {
-  for (std::size_t at = text.find(':', 1); at < text.size() && at + 4 < text.size();
-       at = text.find(':', at + 1)) {
-    if (is_digit(text[at - 1]) && is_digit(text[at + 1]) && is_digit(text[at + 2]) &&
-        text[at + 3] == ':' && is_digit(text[at + 4])) {
-      return true;
-    }
-  }
-  return false;
-}
 
 /// Whether the line seems to say when it was written: its first or second field is a long number
 /// or a date, or it has a time of day near its start.
