@@ -9,7 +9,6 @@ import argparse
 import os
 import random
 import re
-import resource
 import subprocess
 import sys
 import tempfile
@@ -18,6 +17,7 @@ from typing import NamedTuple, Optional, Sequence
 
 from commands_inputs import KINDS
 from commands_jobs import GROUPS, MODELS, Group
+from timing import child_seconds
 
 SAVING = {"learn", "edit", "merge", "intersect", "unite", "substitute", "import", "yields"}
 NOT_OFFERED = 3  # the exit status of a front end that lacks the feature
@@ -52,12 +52,11 @@ class Bench:
     def run(self, words: Sequence[object], folder: Path) -> tuple[int, Cost, str]:
         """The status, the cost and the messages. A child of Python would inherit its peak memory,
         so GNU time stands between."""
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        before = child_seconds()
         done = subprocess.run(["time", "--quiet", "--format=%M", *map(str, words)], cwd=folder,
                               stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True,
                               env=self.environment)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+        seconds = child_seconds() - before
         *messages, kilobytes = done.stderr.splitlines()
         if done.returncode not in (0, 1, NOT_OFFERED):
             raise Failure(" ".join(messages[-1:]) or f"status {done.returncode}")

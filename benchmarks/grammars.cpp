@@ -19,7 +19,10 @@
 namespace {
 
 using namespace langspan;
-using testing::best_seconds;
+
+double best_processor_seconds(int runs, const std::function<void()>& work) {
+  return testing::best_seconds(runs, work, 0, testing::processor_seconds);
+}
 
 double status_megabytes(std::string_view key) {
   std::ifstream status("/proc/self/status");
@@ -131,7 +134,8 @@ void recognise() {
     for (const std::size_t length : {100, 200}) {
       const Corpus strings = strings_of_length(grammar, length, 10);
       const auto each = [&](int runs, auto accepts) {
-        return 1e5 * best_seconds(runs, [&] { require(std::ranges::all_of(strings, accepts)); });
+        return 1e5 * best_processor_seconds(
+                         runs, [&] { require(std::ranges::all_of(strings, accepts)); });
       };
       const double ours = each(20, [&](WordView word) { return grammar.contains(word); });
       const double theirs = each(3, [&](WordView word) { return cky.accepts(word); });
@@ -144,7 +148,8 @@ void recognise() {
   for (const bool member : {true, false}) {
     std::string string = crossing(49, 50);
     string.resize(string.size() - (member ? 0 : 1));
-    const double ours = 1e6 * best_seconds(20, [&] { require(learned.accepts(string) == member); });
+    const double ours =
+        1e6 * best_processor_seconds(20, [&] { require(learned.accepts(string) == member); });
     fmt::print("{:<44}{:>8}{:>12.1f}{:>12.0f}{:>8.1f}\n",
                member ? "learned MCFG, member" : "learned MCFG, near miss", string.size(), ours,
                fastest_cky, fastest_cky / ours);
@@ -190,8 +195,8 @@ void learn_cfg() {
     std::size_t rules = 0;
     std::size_t literal_rules = 0;
     const double ours =
-        best_seconds(3, [&] { rules = learn_substitutable(entry.second).rule_count(); });
-    const double theirs = best_seconds(1, [&] {
+        best_processor_seconds(3, [&] { rules = learn_substitutable(entry.second).rule_count(); });
+    const double theirs = best_processor_seconds(1, [&] {
       const testing::LiteralCfg literal(entry.second);
       literal_rules = literal.binary.size() + literal.pieces.units.size();
     });
@@ -208,7 +213,7 @@ void scale() {
     std::size_t rules = 0;
     const auto measure = [&](const Sample& sample) {
       const auto work = [&] { rules = learn_substitutable(sample).rule_count(); };
-      return std::array{peak_megabytes(work), best_seconds(2, work)};
+      return std::array{peak_megabytes(work), best_processor_seconds(2, work)};
     };
     const auto base = measure(small.at(name));
     const auto [megabytes, seconds] = measure(large);
@@ -222,10 +227,10 @@ void learn_mcfg_beside_literal() {
              "ours ms", "literal ms", "ratio");
   const auto row = [](std::string_view name, const Sample& sample, std::size_t longest) {
     std::size_t rules = 0;
-    const double ours = best_seconds(2, [&] { rules = learn_mcfg(sample).rule_count(); });
+    const double ours = best_processor_seconds(2, [&] { rules = learn_mcfg(sample).rule_count(); });
     fmt::print("{:<24}{:>8}{:>8}{:>9}{:>10.1f}", name, sample.size(), longest, rules, 1e3 * ours);
     if (longest < 20) {  // at 20 the literal grammar has billions of rules
-      const double theirs = best_seconds(1, [&] { testing::literal_mcfg(sample, 2, 2); });
+      const double theirs = best_processor_seconds(1, [&] { testing::literal_mcfg(sample, 2, 2); });
       fmt::print("{:>12.0f}{:>8.0f}", 1e3 * theirs, theirs / ours);
     }
     fmt::print("\n");
@@ -245,6 +250,7 @@ void learn_mcfg_beside_literal() {
 }  // namespace
 
 int main(int count, char** words) try {
+  set_thread_count(1);
   const std::set<std::string> chosen(words + 1, words + count);
   for (const auto& [name, run] : {std::pair{"recognise", &recognise},
                                   {"learn-cfg", &learn_cfg},

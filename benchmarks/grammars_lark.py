@@ -8,11 +8,12 @@ import random
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import Callable
 
 import lark
+
+from timing import cpu_seconds
 
 
 def brackets(length: int, rng: random.Random) -> str:
@@ -48,13 +49,13 @@ def main(program: str, folder: Path) -> None:
             rng = random.Random(length)
             lines = [draw(length, rng) for _ in range(5000)]
             strings.write_text("\n".join(lines))
-            start = time.perf_counter()
+            start = cpu_seconds()
             run("check", model, str(strings), "--quiet", "--threads", "1")
-            ours = (time.perf_counter() - start) / len(lines)
-            start = time.perf_counter()
+            ours = (cpu_seconds() - start) / len(lines)
+            start = cpu_seconds()
             for line in lines[:3]:
                 parser.parse(line)
-            theirs = (time.perf_counter() - start) / 3
+            theirs = (cpu_seconds() - start) / 3
             print(f"{grammar:<26}{length:>8}{1e6 * ours:>10.1f}{1e3 * theirs:>10.1f}"
                   f"{theirs / ours:>8.0f}")
 

@@ -4,10 +4,8 @@ ways to find odd strings. Times are CPU seconds on one thread."""
 
 import argparse
 import random
-import resource
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 from typing import Any, Callable
 
@@ -21,11 +19,7 @@ from threadpoolctl import threadpool_limits
 import langspan
 from fresh_kinds import processes
 from fresh_samples import sample_of, varied_language
-
-
-def cpu_seconds() -> float:
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
+from timing import cpu_seconds
 
 
 def timed(work: Callable[[], Any], runs: int = 3) -> tuple[float, Any]:

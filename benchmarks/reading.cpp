@@ -44,8 +44,9 @@ struct Everything final : Language {
   [[nodiscard]] Rejection why_not(WordView /*word*/) const override { return {}; }
 };
 
-double best_milliseconds(const std::function<void()>& run) {
-  return 1e3 * testing::best_seconds(1, run, 0.3);
+double best_milliseconds(const std::function<void()>& run,
+                         double (*clock)() = testing::processor_seconds) {
+  return 1e3 * testing::best_seconds(2, run, 0.2, clock);
 }
 
 void count_bytes(const std::string& path) {
@@ -151,27 +152,26 @@ void run(const Job& job) {
   const auto open = [&] { return io::Files(paths, examples.settings(), {}); };
   const double histogram = best_milliseconds([&] { count_bytes(paths[0]); });
   const double wc = best_milliseconds([&] {
-    if (std::system(("wc '" + paths[0] + "' >/dev/null").c_str()) != 0) {
+    if (std::system(("LC_ALL=C.UTF-8 wc '" + paths[0] + "' >/dev/null").c_str()) != 0) {
       throw Error("wc failed");
     }
   });
   set_thread_count(1);
   const double one = best_milliseconds([&] { check(language, open()); });
-  set_thread_count(0);
-  const double all = best_milliseconds([&] { check(language, open()); });
   const double rows =
       best_milliseconds([&] { io::write_verdicts(language, open(), [](std::string_view) {}); });
-  fmt::print("| {} | {:.0f} | {:.0f} | {:.0f} | {:.0f} | {:.0f} | {:.2f} |\n", job.title, histogram,
-             wc, one, all, rows, all / histogram);
+  set_thread_count(0);
+  const double all = best_milliseconds([&] { check(language, open()); }, testing::wall_seconds);
+  fmt::print("| {} | {:.0f} | {:.0f} | {:.0f} | {:.2f} | {:.0f} | {:.0f} |\n", job.title, histogram,
+             wc, one, one / wc, rows, all);
 }
 
 }  // namespace
 
 int main(int count, char** words) try {
   fmt::print(
-      "| 80 MB of | Byte histogram, ms | wc | One thread | All threads | With rows | All / "
-      "histogram "
-      "|\n|---|---|---|---|---|---|---|\n");
+      "| 80 MB of | Byte histogram, CPU ms | wc | One thread | Times wc | With rows "
+      "| All threads, wall ms |\n|---|--:|--:|--:|--:|--:|--:|\n");
   for (const Job& job : jobs()) {
     if (count < 2 || job.title.starts_with(words[1])) {
       run(job);

@@ -11,6 +11,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from timing import child_seconds
+
 # Every rank runs on this machine, and talks TCP over loopback as it would over a network.
 MPIRUN = ("mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 "
           "--mca btl self,tcp --mca btl_tcp_if_include lo --mca oob_tcp_if_include lo "
@@ -19,6 +21,7 @@ MPIRUN = ("mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml o
 
 class Run(NamedTuple):
     seconds: float
+    processor: float  # of all its processes
     output: str
     messages: str
 
@@ -46,17 +49,19 @@ class Bench:
         """The fastest of some runs. Status 1 only means that a string was rejected."""
         runs = []
         for _ in range(repeats):
-            start = time.perf_counter()
+            start, before = time.perf_counter(), child_seconds()
             done = subprocess.run(command, shell=True, cwd=self.folder, capture_output=True,
                                   text=True)
             if done.returncode not in (0, 1):
                 raise RuntimeError(f"{command}: {done.stderr}")
-            runs.append(Run(time.perf_counter() - start, done.stdout, done.stderr))
+            runs.append(Run(time.perf_counter() - start, child_seconds() - before, done.stdout,
+                            done.stderr))
         return min(runs)
 
     def ranks(self) -> None:
         files = "100MB.txt " * 10
-        print("| 1 GB | Learn, s | Check, s | Most bytes from one rank |\n|---|---|---|---|")
+        print("| 1 GB | Learn, s (CPU) | Check, s (CPU) | Most bytes from one rank |\n"
+              "|---|---|---|---|")
         for method in self.methods:
             programs = {f"{n} thread(s)": f"{self.langspan} {{}} --threads {n}" for n in (1, 2)}
             for n in (1, 2):
@@ -67,25 +72,28 @@ class Bench:
                                  self.repeats)
                 check = self.run(program.format(f"check m.json {files} --quiet"), self.repeats)
                 sent = re.search(r"at most (\d+) byte", learn.messages)
-                print(f"| `{method}`, {title} | {learn.seconds:.2f} | {check.seconds:.2f} "
+                print(f"| `{method}`, {title} | {learn.seconds:.2f} ({learn.processor:.2f}) "
+                      f"| {check.seconds:.2f} ({check.processor:.2f}) "
                       f"| {sent[1] if sent else ''} |", flush=True)
         start = self.run(f"{MPIRUN} -n 2 --host localhost:2 {self.langspan}-mpi --version", 3)
         print(f"\nStarting two ranks takes {start.seconds:.2f} s.")
 
     def pipes(self) -> None:
-        print("| From a pipe | 200 MB: s | peak MB | 2 GB: s | peak MB |\n|---|---|---|---|---|")
+        print("| From a pipe | 200 MB: CPU s | peak MB | 2 GB: CPU s | peak MB |\n"
+              "|---|---|---|---|---|")
         for method in self.methods:
             for title, job in (("learn", f"learn - --method {method} -o m.json"),
                                ("check", "check m.json - >/dev/null")):
                 cells = []
                 for copies in (2, 20):
-                    run = self.run(f"cat {'100MB.txt ' * copies}| env time -f %M "
+                    run = self.run(f"cat {'100MB.txt ' * copies}| env time -f '%U %S %M' "
                                    f"{self.langspan} {job}")
-                    cells += [f"{run.seconds:.2f}", f"{int(run.messages.split()[-1]) / 1024:.0f}"]
+                    user, system, kilobytes = map(float, run.messages.split()[-3:])
+                    cells += [f"{user + system:.2f}", f"{kilobytes / 1024:.0f}"]
                 print(f"| `{title}`, `{method}` | {' | '.join(cells)} |", flush=True)
 
     def shards(self) -> None:
-        print("| 100 shards of 1 MB | Bytes in one model | Merge, s |\n|---|---|---|")
+        print("| 100 shards of 1 MB | Bytes in one model | Merge, CPU s |\n|---|---|---|")
         self.run("split --number l/100 100MB.txt shard-")
         shards = sorted(self.folder.glob("shard-??"))
         for method in self.methods:
@@ -94,7 +102,7 @@ class Bench:
                          f"-o {shard.name}.json")
             merge = self.run(f"{self.langspan} merge shard-*.json -o m.json", self.repeats)
             size = shards[0].with_suffix(".json").stat().st_size
-            print(f"| `{method}` | {size} | {merge.seconds:.3f} |", flush=True)
+            print(f"| `{method}` | {size} | {merge.processor:.3f} |", flush=True)
 
     def start_up(self) -> None:
         print("| 10 kB | ms |\n|---|---|")
