@@ -4,7 +4,6 @@
 //   bench_commands COMMAND ARGUMENT...
 //   bench_commands judge MODEL          answers the program's queries, as an oracle
 
-#include <ctime>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -16,6 +15,8 @@
 #include <langspan/kernels.hpp>
 #include <langspan/langspan.hpp>
 #include <langspan/report.hpp>
+
+#include "timing.hpp"
 
 namespace langspan::commands_benchmark {
 namespace {
@@ -276,23 +277,29 @@ void run(Job& job) {
   }
 }
 
+void answer_queries(const Job& job) {
+  const auto is_member = judge(job.files()[0]);
+  for (std::string line; std::getline(std::cin, line);) {
+    std::cout << is_member(line) << '\n' << std::flush;
+  }
+}
+
+void serve(const Lines& command_line) {
+  Job job(command_line);
+  if (job.command() == "judge") {
+    answer_queries(job);
+    return;
+  }
+  set_thread_count(static_cast<unsigned>(job.whole("--threads")));
+  const double seconds = testing::best_seconds(1, [&] { run(job); }, 0, testing::processor_seconds);
+  std::cerr << 1e3 * seconds << '\n';
+}
+
 }  // namespace
 }  // namespace langspan::commands_benchmark
 
 int main(int count, char** words) try {
-  using namespace langspan::commands_benchmark;
-  Job job(Lines(words + 1, words + count));
-  if (job.command() == "judge") {
-    const auto is_member = judge(job.files()[0]);
-    for (std::string line; std::getline(std::cin, line);) {
-      std::cout << is_member(line) << '\n' << std::flush;
-    }
-    return 0;
-  }
-  langspan::set_thread_count(static_cast<unsigned>(job.whole("--threads")));
-  const std::clock_t start = std::clock();
-  run(job);
-  std::cerr << 1e3 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC << '\n';
+  langspan::commands_benchmark::serve({words + 1, words + count});
   return 0;
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);
