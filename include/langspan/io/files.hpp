@@ -41,8 +41,8 @@ class Files final : public Source {
   /// It reads the first lines, so a pipe needs `expect_rescan` first.
   [[nodiscard]] bool empty() const;
 
-  LANGSPAN_INLINE Alphabet
-  scan(const Work& work) const override;  // NOLINT(modernize-use-nodiscard)
+  // NOLINTNEXTLINE(modernize-use-nodiscard)
+  LANGSPAN_INLINE Alphabet scan(const Work& work) const override;
   LANGSPAN_INLINE void scan_as(const Alphabet& known, const Work& work) const override;
   LANGSPAN_INLINE void expect_rescan() const override;
 
