@@ -51,6 +51,9 @@ class Brackets final : public Language {
   [[nodiscard]] bool contains(WordView word) const override { return depth(word) == 0; }
   [[nodiscard]] Rejection why_not(WordView word) const override { return fault(depth(word)); }
   [[nodiscard]] std::optional<Rejection> dead_end(const Text& prefix) const override {
+    if (auto unknown = Language::dead_end(prefix)) {
+      return unknown;
+    }
     return depth(prefix) < 0 ? std::optional(fault(-1)) : std::nullopt;
   }
   [[nodiscard]] std::unique_ptr<Monitor> monitor() const override {
