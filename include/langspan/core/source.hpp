@@ -43,6 +43,7 @@ void translate(const Corpus& words, const Alphabet& names, std::size_t first, st
 
 class MemorySource : public Source {
  public:
+  // NOLINTNEXTLINE(modernize-use-nodiscard)
   LANGSPAN_INLINE Alphabet scan(const Work& work) const override;
   LANGSPAN_INLINE void scan_as(const Alphabet& known, const Work& work) const override;
 
