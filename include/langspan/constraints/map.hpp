@@ -73,10 +73,13 @@ struct Occurrences {
   Buffer<std::uint32_t> positions;
 
   void add(WordView symbols, std::size_t position, std::uint32_t tag = 0, std::uint32_t part = 0) {
-    keys.add_symbol(part);
-    keys.add_symbol(tag);
-    for (const Symbol symbol : symbols) {
-      keys.add_symbol(symbol);
+    Buffer<Symbol>& all = keys.storage().symbols;
+    const std::size_t start = all.size();
+    all.resize(start + key_header + symbols.size());
+    all[start] = part;
+    all[start + 1] = tag;
+    for (std::size_t i = 0; i < symbols.size(); ++i) {
+      all[start + key_header + i] = symbols[i];
     }
     keys.end_word();
     positions.push_back(static_cast<std::uint32_t>(position));

@@ -79,18 +79,24 @@ class Patterns final : public ValueMap {
   static std::uint64_t count(WordView key, WordView word) {
     const WordView symbols = key.subspan(key_header);
     const std::uint64_t enough = key[0] == 0 ? UINT64_MAX : key[0];
-    // The matches of the first i + 1 symbols that the next can follow.
-    std::array<std::uint64_t, longest> matches{};
-    const std::size_t last = symbols.size() - 1;
-    const std::uint32_t lasting = key[1] >> 1U | 1U << last;
-    for (const Symbol next : word) {
-      for (std::size_t i = symbols.size(); i-- > 0;) {
-        const std::uint64_t before = i == 0 ? 1 : matches[i - 1];
-        const std::uint64_t kept = (lasting >> i & 1U) != 0 ? matches[i] : 0;
-        matches[i] = std::min(enough, kept + (symbols[i] == next ? before : 0));
+    const std::uint32_t lasting = key[1] >> 1U | 1U << (symbols.size() - 1);
+    const auto matches_of = [&](auto length) {
+      // The matches of the first i + 1 symbols that the next can follow.
+      std::array<std::uint64_t, longest> matches{};
+      for (const Symbol next : word) {
+        for (std::size_t i = length; i-- > 0;) {
+          const std::uint64_t before = i == 0 ? 1 : matches[i - 1];
+          const std::uint64_t kept = (lasting >> i & 1U) != 0 ? matches[i] : 0;
+          matches[i] = std::min(enough, kept + (symbols[i] == next ? before : 0));
+        }
       }
-    }
-    return key[0] == 0 ? matches[last] : matches[last] / enough;
+      return matches[length - 1];
+    };
+    // Most patterns are pairs, whose matches stay in registers if the length is a constant.
+    const std::uint64_t found = symbols.size() == 2
+                                    ? matches_of(std::integral_constant<std::size_t, 2>{})
+                                    : matches_of(symbols.size());
+    return key[0] == 0 ? found : found / enough;
   }
 
   static std::string spell(WordView key, const Names& names) {

@@ -59,10 +59,7 @@ class Chooser {
     std::erase_if(options_, [&](const Option& option) {
       return proposal(option).needs_freedom && 4 * surely_caught_ > corrupted_;
     });
-    parallel_for(options_.size(), [&](std::size_t i) {
-      const Checker own(all[options_[i].candidate].constraints(options_[i].level), alphabet.size());
-      options_[i].catches = rejected_by(own, alphabet, survivors);
-    });
+    parallel_for(all.size(), [&](std::size_t i) { find_catches(i, alphabet, survivors); });
   }
 
   [[nodiscard]] const Constraints& certain() const { return certain_; }
@@ -101,6 +98,25 @@ class Chooser {
 
   [[nodiscard]] const Proposal& proposal(const Option& option) const {
     return (*all_)[option.candidate].proposals[option.level];
+  }
+
+  /// A level says no more than the one above it, so it need only be tried on that one's catches.
+  void find_catches(std::size_t candidate, const Alphabet& alphabet, const Corpus& survivors) {
+    const Option* above = nullptr;
+    for (std::size_t i = options_.size(); i-- > 0;) {
+      Option& option = options_[i];
+      if (option.candidate != candidate) {
+        continue;
+      }
+      const Checker own((*all_)[candidate].constraints(option.level), alphabet.size());
+      if (above == nullptr) {
+        option.catches = rejected_by(own, alphabet, survivors);
+      } else {
+        std::ranges::copy_if(above->catches, std::back_inserter(option.catches),
+                             [&](std::size_t k) { return !own.accepts({survivors[k], alphabet}); });
+      }
+      above = &option;
+    }
   }
 
   [[nodiscard]] std::size_t cost(const Option& option) const {

@@ -139,6 +139,7 @@ class StateMerger {
       typical_.push_back((repeats[s] + prior_weight * usual) / (weights[s] + prior_weight));
       for (double& share : std::span(allowed_).subspan(s * width_, width_)) {
         share = std::min(1.0, share / std::max(visits[s], 1.0) / std::max(typical_[s], 1e-3));
+        log_allowed_.push_back(std::log(share));
       }
     }
   }
@@ -181,7 +182,7 @@ class StateMerger {
       edges_[edge].to = red;
       const double entries =
           entries_[nodes_[red].state * std::size_t{width_} + edges_[edge].symbol];
-      if (const double score = overlay(red, blue) + std::log1p(entries); score > best_score) {
+      if (const double score = overlay(red, blue) + std::log(1 + entries); score > best_score) {
         best = red;
         best_score = score;
       }
@@ -196,13 +197,15 @@ class StateMerger {
     constexpr double shape = 4;
     constexpr double surest = 0.995;
     const double all = maker_visits + visits;
-    if (std::max(-made.count * std::log1p(-visits / all), -visits * std::log1p(-made.count / all)) >
-        decisive) {
+    // -ln(1 - x) is at most x / (1 - x), which spares most pairs the logarithms.
+    if (made.count * visits > decisive * std::min(maker_visits, all - made.count) &&
+        std::max(-made.count * std::log(1 - visits / all),
+                 -visits * std::log(1 - made.count / all)) > decisive) {
       return -HUGE_VAL;
     }
     const double rate = (made.count - 1 + 2 * typical_[entered_by]) / (maker_visits + 1);
-    const double missed =
-        std::pow(1 - visits * std::log1p(-std::min(rate, surest)) / shape, -shape);
+    const double base = 1 - visits * std::log(1 - std::min(rate, surest)) / shape;
+    const double missed = 1 / (base * base * base * base);  // to the power of -shape
     const double allowed = std::min(0.9, allowed_[std::size_t{entered_by} * width_ + made.symbol]);
     return std::log(missed / (allowed * missed + 1 - allowed));
   }
@@ -225,7 +228,7 @@ class StateMerger {
           score += mismatch(added.entered_by, edges_[e], added.visits, known.visits);
           continue;
         }
-        score -= std::log(allowed_[std::size_t{added.entered_by} * width_ + edges_[e].symbol]);
+        score -= log_allowed_[std::size_t{added.entered_by} * width_ + edges_[e].symbol];
         if (edges_[e].to != nowhere) {
           queue_.emplace_back(edges_[twin].to, edges_[e].to);
         }
@@ -263,6 +266,7 @@ class StateMerger {
   std::vector<Edge> edges_;
   std::vector<double> typical_;
   std::vector<double> allowed_;
+  std::vector<double> log_allowed_;
   std::vector<std::uint32_t> reds_;
   /// By state and symbol: the edge that leaves, and how many enter.
   std::vector<std::uint32_t> red_edges_;
