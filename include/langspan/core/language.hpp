@@ -115,7 +115,8 @@ class Language {
 
   [[nodiscard]] LANGSPAN_INLINE virtual std::vector<Rejection> violations(const Text& text) const;
 
-  /// Why no accepted string starts with the text. When unsure, it is empty.
+  /// Why no accepted string starts with the text. When unsure, it is empty. An override must
+  /// judge unseen symbols too, as this does.
   [[nodiscard]] LANGSPAN_INLINE virtual std::optional<Rejection> dead_end(const Text& prefix) const;
 
   /// Never NaN, but it may be infinite.
