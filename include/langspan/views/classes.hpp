@@ -70,6 +70,8 @@ class ClassView final : public View {
   }
 
   [[nodiscard]] bool keeps_prefixes() const override { return true; }
+  [[nodiscard]] bool has_steps() const override { return true; }
+  Symbol step(std::uint64_t& /*state*/, Symbol symbol) const override { return image(symbol); }
 
   [[nodiscard]] std::string lead_in(const Alphabet& alphabet) const override {
     if (kept().size() == alphabet.size()) {

@@ -18,15 +18,23 @@ class SegmentView final : public View {
 
   void cut(const Text& text, Pieces& out) const override {
     const WordView word = text;
-    std::size_t part = 0;
+    std::uint64_t part = 0;
     for (std::size_t at = 0; at < word.size(); ++at) {
-      if (has_symbol(markers_, word[at])) {
-        part = std::min(part + 1, parts_ - 1);
-      } else {
-        out.add(static_cast<Symbol>(word[at] * parts_ + part), at);
+      if (const Symbol symbol = step(part, word[at]); symbol != no_symbol) {
+        out.add(symbol, at);
       }
     }
     out.end_piece();
+  }
+
+  [[nodiscard]] bool has_steps() const override { return true; }
+  Symbol step(std::uint64_t& part, Symbol symbol) const override {
+    // There are few markers, and a search would mispredict.
+    if (std::ranges::count(markers_, symbol) == 0) {
+      return static_cast<Symbol>(symbol * parts_ + part);
+    }
+    part = std::min<std::uint64_t>(part + 1, parts_ - 1);
+    return no_symbol;
   }
 
   [[nodiscard]] std::size_t parts() const override { return parts_; }

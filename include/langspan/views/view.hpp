@@ -59,6 +59,12 @@ class View {
 
   /// Whether each piece of a prefix is a prefix of a piece of the whole.
   [[nodiscard]] virtual bool keeps_prefixes() const { return false; }
+
+  /// Whether it makes one piece, which `step` gives a symbol at a time.
+  [[nodiscard]] virtual bool has_steps() const { return false; }
+
+  /// What the next symbol becomes, or `no_symbol`. The state starts at 0.
+  virtual Symbol step(std::uint64_t& /*state*/, Symbol symbol) const { return symbol; }
 };
 
 /// Null stands for the whole string.

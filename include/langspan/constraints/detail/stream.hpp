@@ -10,7 +10,6 @@
 #include <langspan/constraints/detail/support_index.hpp>
 #include <langspan/constraints/linear_rule.hpp>
 #include <langspan/constraints/order_rule.hpp>
-#include <langspan/views/classes.hpp>
 
 namespace langspan::constraints {
 
@@ -20,19 +19,22 @@ class Stream {
  public:
   using State = std::span<std::uint64_t>;
 
-  Stream(const Constraints& constraints, std::size_t mode, std::size_t alphabet_size)
-      : symbols_(alphabet_size) {
+  Stream(const Constraints& constraints, std::size_t mode, std::size_t alphabet_size) {
     for (const auto& [view, rule, its_mode] : constraints) {
       if (its_mode != mode || !rule->can_doom() || (view && !view->keeps_prefixes())) {
         continue;
       }
-      const auto* classes = dynamic_cast<const ClassView*>(view.get());
-      auto group = std::ranges::find(groups_, classes, &Group::view);
-      if (group == groups_.end()) {
-        group = groups_.insert(group, {.view = classes});
+      if (view && !view->has_steps()) {
+        complete_ = false;
+        continue;
       }
-      const bool followed = (!view || classes != nullptr) && follow(*rule, *group);
-      complete_ = complete_ && followed;
+      auto group = std::ranges::find(groups_, view.get(), &Group::view);
+      if (group == groups_.end()) {
+        group = groups_.insert(group, {.view = view.get(),
+                                       .view_slot = view ? new_slot() : 0,
+                                       .symbols = alphabet_size * parts_of(view)});
+      }
+      complete_ = follow(*rule, *group) && complete_;
     }
   }
 
@@ -44,7 +46,8 @@ class Stream {
   [[nodiscard]] bool advance(State state, Symbol next) const {
     bool alarm = false;
     for (const Group& group : groups_) {
-      const Symbol symbol = group.view == nullptr ? next : group.view->image(next);
+      const Symbol symbol =
+          group.view == nullptr ? next : group.view->step(state[group.view_slot], next);
       alarm = (symbol != no_symbol && advance(group, state, symbol)) || alarm;
     }
     return alarm;
@@ -72,7 +75,9 @@ class Stream {
     FactorFilter filter;
   };
   struct Group {
-    const ClassView* view;
+    const View* view;
+    std::size_t view_slot;
+    std::size_t symbols;
     std::size_t order_rules = 0;
     std::size_t order_slot = 0;
     /// These two are by symbol.
@@ -88,8 +93,8 @@ class Stream {
   }
 
   bool follow(const Rule& rule, Group& group) {
-    group.orders.resize(symbols_);
-    group.counts.resize(symbols_);
+    group.orders.resize(group.symbols);
+    group.counts.resize(group.symbols);
     if (const auto* order = dynamic_cast<const OrderRule*>(&rule)) {
       follow_order(order->order(), group);
       return true;
@@ -133,7 +138,7 @@ class Stream {
   bool follow_factors(const SupportRule& rule, Group& group) {
     auto use = std::ranges::find(group.factors, rule.map().get(), &FactorUse::map);
     if (use == group.factors.end()) {
-      const auto filter = FactorFilter::of(*rule.map(), symbols_);
+      const auto filter = FactorFilter::of(*rule.map(), group.symbols);
       if (!filter) {
         return false;
       }
@@ -144,9 +149,6 @@ class Stream {
   }
 
   static bool advance(const Group& group, State state, Symbol symbol) {
-    if (group.orders.empty()) {
-      return false;
-    }
     std::uint64_t alarm = 0;
     for (const auto& [slot, bits] : group.orders[symbol]) {
       alarm |= state[slot] & bits.bans;
@@ -171,7 +173,6 @@ class Stream {
     return alarm != 0;
   }
 
-  std::size_t symbols_;
   std::vector<Group> groups_;
   std::vector<std::uint64_t> initial_;
   bool complete_ = true;
