@@ -95,6 +95,21 @@ TEST_CASE("an unseen symbol that a map only overlooks is rejected") {
   }
 }
 
+TEST_CASE("a model saves rules on any built-in map", "[slow]") {
+  const Strings examples{"AT", "GC", "ATGC", "GCAT", "ATATGC", "GCGCAT", "ATAT", "GCGC"};
+  for (const char* kernel : {"classes:R=A,G;Y=C,T(parikh)", "classes:R=A,G(strictly-local:2)",
+                             "both-strands(spectrum:2)", "gapped:3:1", "mismatch:2:1",
+                             "gap-weighted:2:1/2", "substrings", "tier:A,G(spectrum:2)"}) {
+    INFO(kernel);
+    const ConstraintModel model = learn(examples, {.maps = {parse_feature_map(kernel)}});
+    const Model loaded =
+        io::decode_model(io::encode_model({.model = model}, io::codecs()), io::codecs()).model;
+    CHECK(shown(loaded) == shown(model));
+    CHECK(check(loaded, examples).rejected == 0);
+    CHECK_FALSE(loaded.explain_all("ATTTC").empty());
+  }
+}
+
 TEST_CASE("allowing a string keeps the stand-ins of its symbols") {
   const ConstraintModel wider = allow(tickets(), {"zb-1"});
   CHECK(wider.accepts("zb-1"));

@@ -24,12 +24,24 @@ inline Word feature_key(WordView symbols, std::uint32_t tag = 0, std::uint32_t p
   return key;
 }
 
+inline Record mark_record(Symbol mark) {
+  return mark < first_base_mark ? Record{}.with("class", Record::of_number(mark - first_class_mark))
+                                : Record::of_text(mark_letters.substr(mark - first_base_mark, 1));
+}
+
+inline Symbol read_mark(const Record& record) {
+  if (record.type == Record::Type::fields) {
+    return first_class_mark + record["class"].below(first_base_mark - first_class_mark);
+  }
+  const std::size_t mark = mark_letters.find(record.text());
+  Record::require(record.text().size() == 1 && mark < mark_letters.size(), "has an unknown mark");
+  return first_base_mark + static_cast<Symbol>(mark);
+}
+
 inline Record feature_record(WordView key) {
   Record symbols = Record::of_list();
   for (const Symbol symbol : key.subspan(key_header)) {
-    symbols.items.push_back(is_mark(symbol)
-                                ? Record::of_text(std::string(1, "?$^"[symbol - wildcard]))
-                                : Record::of_symbol(symbol));
+    symbols.items.push_back(is_mark(symbol) ? mark_record(symbol) : Record::of_symbol(symbol));
   }
   if (key[0] == 0 && key[1] == 0) {
     return symbols;
@@ -45,13 +57,8 @@ inline Word read_feature(const Record& record, std::size_t symbols) {
   Word key{plain ? 0 : record["part"].below(1U << 16U),
            plain ? 0 : record["tag"].below(std::size_t{1} << 32U)};
   for (const Record& item : (plain ? record : record["symbols"]).list()) {
-    if (item.type == Record::Type::text) {
-      const std::size_t mark = std::string_view("?$^").find(item.text());
-      Record::require(item.text().size() == 1 && mark < 3, "has an unknown mark");
-      key.push_back(wildcard + static_cast<Symbol>(mark));
-    } else {
-      key.push_back(item.below(symbols));
-    }
+    const bool mark = item.type == Record::Type::text || item.type == Record::Type::fields;
+    key.push_back(mark ? read_mark(item) : item.below(symbols));
   }
   return key;
 }

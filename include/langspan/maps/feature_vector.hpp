@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include <langspan/core/corpus.hpp>
@@ -20,6 +21,9 @@ inline constexpr Symbol wildcard = no_symbol - 3;
 inline constexpr Symbol first_base_mark = wildcard - 4;
 /// 65,536 marks that a map which classifies symbols may give meanings of its own.
 inline constexpr Symbol first_class_mark = first_base_mark - 65'536;
+
+/// How the marks from `first_base_mark` on are written.
+inline constexpr std::string_view mark_letters = "ACGT?$^";
 
 constexpr bool is_mark(Symbol symbol) { return symbol >= first_class_mark; }
 

@@ -28,7 +28,7 @@ LANGSPAN_INLINE std::vector<std::string> display_names(WordView symbols, const A
     } else if (symbol < first_base_mark) {
       names.push_back('<' + std::to_string(symbol - first_class_mark) + '>');
     } else {
-      names.emplace_back(1, "ACGT?$^"[symbol - first_base_mark]);
+      names.emplace_back(1, mark_letters[symbol - first_base_mark]);
     }
   }
   return names;

@@ -186,8 +186,7 @@ inline Proposals propose_merged_automaton(const Training& training) {
                     ? 1
                     : 0;
   }
-  // The test shows much of the risk that was guessed from the automaton's size.
-  return doubted(proposals, proposals[0].doubt / 2 + one_in * failures);
+  return doubted(proposals, proposals[0].doubt + one_in * failures);
 }
 
 inline Proposals propose_searched_automaton(const Training& training) {
