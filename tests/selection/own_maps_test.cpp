@@ -85,6 +85,7 @@ TEST_CASE("a limit on the user's own feature is kept although few examples reach
   const ConstraintModel model = learn(orders, {.maps = {Total{}}});
   CHECK(model.accepts(std::vector{30, 20, 25}));
   CHECK_FALSE(model.accepts(std::vector{10, 20, 15}));
+  CHECK_THROWS_AS(io::encode_model({.model = model}, io::codecs()), InputError);
 }
 
 TEST_CASE("an unseen symbol that a map only overlooks is rejected") {

@@ -9,6 +9,7 @@
 
 #include <langspan/io/codec.hpp>
 #include <langspan/io/codecs/constraints_version_1.hpp>
+#include <langspan/io/codecs/features.hpp>
 #include <langspan/io/codecs/record.hpp>
 #include <langspan/selection/detail/model_parts.hpp>
 #include <langspan/selection/detail/sample_text.hpp>
@@ -35,8 +36,9 @@ struct ConstraintModelCodec {
                {"report", save_report(parts.report)}};
     for (const auto& [constraint, support, id] : parts.rules) {
       const Record record = constraints::record_of(constraint);
-      if (record.has("map") && record["map"]["kind"].text() == "unnamed") {
-        refuse_unnamed_map();
+      const std::string map = record.has("map") ? record["map"]["kind"].text() : "";
+      if (map == "kernel" || map == "unnamed") {
+        detail::loadable_name(map == "kernel" ? record["map"]["name"].text() : "");
       }
       Json& rule = saved["rules"].emplace_back(to_json(record));
       rule.update({{"id", id}, {"support", support}, {"mode", constraint.mode}});
@@ -52,10 +54,7 @@ struct ConstraintModelCodec {
       saved["bigrams"].push_back(save_bigrams(bigrams));
     }
     if (parts.classifier) {
-      if (parts.classifier->kernel_name().empty()) {
-        refuse_unnamed_map();
-      }
-      saved["classifier"] = parts.classifier->kernel_name();
+      saved["classifier"] = save_map(*parts.classifier);
     }
     if (parts.examples) {
       // One text of numbers loads many times faster than nested lists.
@@ -137,12 +136,6 @@ struct ConstraintModelCodec {
   }
 
  private:
-  [[noreturn]] static void refuse_unnamed_map() {
-    throw InputError(
-        "the model uses a feature map that has no name, and so cannot be saved: "
-        "give it a kernel_name(), and pass that to register_feature_map");
-  }
-
   static void load_rules(const Field& saved, Parts& parts) {
     constexpr std::size_t most_modes = 64;
     constraints::ConstraintReader reader(parts.alphabet.size());
@@ -154,7 +147,7 @@ struct ConstraintModelCodec {
       parts.rules.back().constraint.mode = rule["mode"].whole(0, parts.modes);
     }
     if (saved.has("classifier")) {
-      parts.classifier = parse_feature_map(saved["classifier"].text());
+      parts.classifier = load_map(saved["classifier"]);
     }
     const auto hash = [](const Field& text) {
       std::string_view digits = text.text();
