@@ -223,5 +223,20 @@ TEST_CASE("models nested too deep are not saved") {
   CHECK_THROWS_AS(file_of(model), LimitError);
 }
 
+TEST_CASE("a string's score and reasons do not depend on the symbols of the others") {
+  const Sample examples{"abba", "baab", "abab", "bbaa"};
+  const Mismatch map(2, 1);
+  for (const Model& model :
+       std::vector<Model>{learn_span(examples, map), learn_lattice(examples, map),
+                          learn_bounds(examples, map), learn_support(examples, map)}) {
+    Alphabet wider = model.alphabet();
+    wider.intern("z");
+    const Word word = encode("aaaaaab", wider);
+    CHECK(model.strangeness({word, wider}) == model.score("aaaaaab"));
+    CHECK(model.violations({word, wider}).size() == model.explain_all("aaaaaab").size());
+    CHECK(model.dead_end({word, wider}).has_value() == model.explain_open("aaaaaab").has_value());
+  }
+}
+
 }  // namespace
 }  // namespace langspan::testing::hulls

@@ -43,7 +43,7 @@ LANGSPAN_INLINE std::optional<Rejection> Bounds::against_unseen(const Text& text
   if (auto unplaced = detail::unplaced_symbol(map(), text, alphabet().size())) {
     return unplaced;
   }
-  const auto found = checker_->breaches(text, false);
+  const auto found = checker_->breaches(detail::within(alphabet(), text), false);
   if (found.list.empty()) {
     return std::nullopt;
   }
@@ -54,7 +54,7 @@ LANGSPAN_INLINE std::vector<Rejection> Bounds::violations(const Text& text) cons
   if (auto unplaced = detail::unplaced_symbol(map(), text, alphabet().size())) {
     return {std::move(*unplaced)};
   }
-  const auto found = checker_->breaches(text, true);
+  const auto found = checker_->breaches(detail::within(alphabet(), text), true);
   std::vector<Rejection> reasons;
   reasons.reserve(found.list.size());
   for (const auto& breach : found.list) {
@@ -70,7 +70,7 @@ LANGSPAN_INLINE std::optional<Rejection> Bounds::dead_end(const Text& prefix) co
   if (!options().prefixes && detail::unplaced_symbol(map(), prefix, alphabet().size())) {
     return std::nullopt;  // the map may refuse the prefix, and yet take a longer string
   }
-  const auto found = checker_->breaches(prefix, false);
+  const auto found = checker_->breaches(detail::within(alphabet(), prefix), false);
   for (const auto& breach : found.list) {
     if (checker_->is_final(breach, found.unseen)) {
       return checker_->rejection(breach, found.unseen, prefix.alphabet());
@@ -85,7 +85,7 @@ LANGSPAN_INLINE double Bounds::strangeness(const Text& text) const {
   }
   return detail::rejected_distance([&] {
     double greatest = detail::unplaced_symbol(map(), text, alphabet().size()) ? 1 : 0;
-    for (const auto& breach : checker_->breaches(text, true).list) {
+    for (const auto& breach : checker_->breaches(detail::within(alphabet(), text), true).list) {
       greatest = std::max(greatest, breach.excess);
     }
     return greatest;

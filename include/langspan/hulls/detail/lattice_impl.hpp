@@ -140,14 +140,14 @@ LANGSPAN_INLINE std::optional<Rejection> Lattice::against_unseen(const Text& tex
   if (auto reason = plane_.reason_against(text)) {
     return reason;
   }
-  const std::vector<std::size_t> broken = steps_->broken(text);
+  const std::vector<std::size_t> broken = steps_->broken(detail::within(alphabet(), text));
   return broken.empty() ? std::nullopt : std::optional(steps_->rejection(broken[0], alphabet()));
 }
 
 LANGSPAN_INLINE std::vector<Rejection> Lattice::violations(const Text& text) const {
   std::vector<Rejection> reasons = plane_.violations(text);
   if (reasons.empty()) {
-    for (const std::size_t rule : steps_->broken(text)) {
+    for (const std::size_t rule : steps_->broken(detail::within(alphabet(), text))) {
       reasons.push_back(steps_->rejection(rule, alphabet()));
     }
   }
@@ -162,7 +162,7 @@ LANGSPAN_INLINE double Lattice::strangeness(const Text& text) const {
   if (!plane_.admits(text)) {
     return 1 + plane_.strangeness(text);
   }
-  return static_cast<double>(steps_->broken(text).size()) /
+  return static_cast<double>(steps_->broken(detail::within(alphabet(), text)).size()) /
          static_cast<double>(std::max<std::size_t>(steps_->rule_count(), 1));
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <langspan/hulls/detail/feature_index.hpp>
+#include <langspan/maps/detail/whole_alphabet.hpp>
 
 namespace langspan::detail {
 
@@ -24,7 +25,7 @@ class PlaneColumns {
   /// Reuses the point's storage, and leaves its row not normalised.
   void list_terms(const Text& text, Point& point) const {
     thread_local FeatureVector vector;
-    map.features(text, vector);
+    map.features(within(alphabet, text), vector);
     if (point.unseen.size() > 0) {
       point.unseen = {};
     }

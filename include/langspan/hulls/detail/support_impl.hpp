@@ -63,7 +63,7 @@ LANGSPAN_INLINE std::vector<Rejection> Support::reasons(
     const Text& text, std::size_t most, const std::function<bool(Feature)>& counts) const {
   std::vector<Rejection> found;
   Interner<std::uint32_t> named;
-  detail::all_present(map_, text, [&](Feature::Key key) {
+  detail::all_present(map_, detail::within(alphabet_, text), [&](Feature::Key key) {
     if (!holds(key) && (!counts || counts(Feature(key))) && named.intern(key) == found.size()) {
       found.push_back(
           {.rule = map_.label(Feature(key), text.alphabet()) + " never occurs in the examples"});
@@ -105,7 +105,7 @@ LANGSPAN_INLINE std::optional<Rejection> Support::dead_end(const Text& prefix) c
 LANGSPAN_INLINE double Support::strangeness(const Text& text) const {
   return admits(text) ? 0 : detail::rejected_distance([&] {
     FeatureVector vector;
-    map_.features(text, vector);
+    map_.features(detail::within(alphabet_, text), vector);
     Interner<std::uint32_t> ids;
     std::vector<double> values(vector.size());
     for (std::size_t i = 0; i < vector.size(); ++i) {

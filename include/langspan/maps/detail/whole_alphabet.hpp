@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include <langspan/core/chunks.hpp>
 #include <langspan/maps/feature_map.hpp>
 
@@ -14,6 +16,14 @@ inline Alphabet scan_for(const AnyFeatureMap& map, const Source& source, const S
   Alphabet whole = source.scan([](const Chunk&, const WaitForTurn&) {});
   source.scan_as(whole, work);
   return whole;
+}
+
+/// The text over a hull's own alphabet, unless it needs the wider one. Otherwise its vector could
+/// depend on the symbols of other strings in the same file.
+inline Text within(const Alphabet& own, const Text& text) {
+  const auto known = [&](Symbol symbol) { return symbol < own.size(); };
+  return text.alphabet().size() > own.size() && std::ranges::all_of(text, known) ? Text(text, own)
+                                                                                 : text;
 }
 
 /// Throws if vectors that were found over `size` symbols do not hold over `wider`.
