@@ -35,7 +35,7 @@ inline Markup projection_section(const Model& model, const Subject& subject,
                           ? ""
                           : clipped(join_names(strings[dots.size()], separator), 120)});
     }
-  } catch (const LimitError& error) {
+  } catch (const Error& error) {  // a limit, or a string that the kernel refuses
     return section(heading, markup("<p>Not drawn: {}.</p>", error.what()));
   }
   return section(
