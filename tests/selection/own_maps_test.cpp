@@ -60,7 +60,7 @@ TEST_CASE("an unseen symbol is judged as a known one of its class") {
   }
   CHECK(accepted > 50);
   CHECK(accepted < 180);
-  CHECK(tickets().explain("zb-1")->detail.find("with z read as ") != std::string::npos);
+  CHECK(tickets().explain_all("zb-1").at(0).detail.find("with z read as ") != std::string::npos);
   CHECK(tickets().score("zb-19") < tickets().score("zb-1"));
 }
 
@@ -89,7 +89,7 @@ TEST_CASE("a limit on the user's own feature is kept although few examples reach
 }
 
 TEST_CASE("an unseen symbol that a map only overlooks is rejected") {
-  CHECK(tickets().explain("ab+01")->rule == Rejection::unknown_symbol("+", 2).rule);
+  CHECK(tickets().explain_all("ab+01").at(0).rule == Rejection::unknown_symbol("+", 2).rule);
   const Strings examples = draw(ticket, 60, 4);
   for (const char* kernel : {"every:2:0(parikh)", "tier:a,b(parikh)", "spectrum:2"}) {
     CHECK_FALSE(learn(examples, {.maps = {parse_feature_map(kernel)}}).accepts("az-01"));
