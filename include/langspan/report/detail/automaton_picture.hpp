@@ -8,7 +8,7 @@
 #include <utility>
 
 #include <langspan/report/detail/markup.hpp>
-#include <langspan/selection/constraint_model.hpp>
+#include <langspan/selection/learn.hpp>
 
 namespace langspan::report {
 
