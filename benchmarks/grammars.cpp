@@ -11,6 +11,7 @@
 #include <langspan/core/random.hpp>
 #include <langspan/distributional/substitutable_mcfg.hpp>
 #include <langspan/grammar/parsing/parser.hpp>
+#include <langspan/grammar/sampling/sampler.hpp>
 
 #include "support/literal_grammars.hpp"
 #include "support/strings.hpp"
