@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Times every command and method at three sizes: through the program, the library and Python.
 
 The three take the same command line. The last two hold plain strings in memory, and print the time

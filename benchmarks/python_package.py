@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Times the Python package beside the program on the same data, and beside scikit-learn's usual
 ways to find odd strings. Times are CPU seconds on one thread."""
 
