@@ -9,6 +9,7 @@
 #include <langspan/constraints/automaton_rule.hpp>
 #include <langspan/constraints/detail/support_index.hpp>
 #include <langspan/constraints/linear_rule.hpp>
+#include <langspan/constraints/maps/places.hpp>
 #include <langspan/constraints/order_rule.hpp>
 
 namespace langspan::constraints {
@@ -84,6 +85,9 @@ class Stream {
     std::vector<std::vector<OrderUse>> orders{};
     std::vector<std::vector<CountUse>> counts{};
     std::vector<FactorUse> factors{};
+    /// By symbol, a bit for each place that it may not have. The slot counts the places.
+    std::vector<std::uint32_t> banned_places{};
+    std::size_t place_slot = 0;
     std::vector<std::pair<std::size_t, const Automaton*>> automata{};
   };
 
@@ -104,7 +108,11 @@ class Stream {
       return true;
     }
     if (const auto* support = dynamic_cast<const SupportRule*>(&rule)) {
-      return follow_factors(*support, group);
+      if (dynamic_cast<const Places*>(support->map().get()) == nullptr) {
+        return follow_factors(*support, group);
+      }
+      follow_places(*support, group);
+      return true;
     }
     const auto* linear = dynamic_cast<const LinearRule*>(&rule);
     if (linear == nullptr || !linear->counts_symbols() || linear->condition().constant < 0) {
@@ -135,6 +143,17 @@ class Stream {
     initial_[group.order_slot] |= order.from_start ? bit : 0;
   }
 
+  void follow_places(const SupportRule& rule, Group& group) {
+    group.place_slot = group.banned_places.empty() ? new_slot() : group.place_slot;
+    group.banned_places.resize(group.symbols);
+    for (Symbol symbol = 0; symbol < group.symbols; ++symbol) {
+      for (std::uint32_t place = 0; place < Places::farthest; ++place) {
+        group.banned_places[symbol] |=
+            rule.forbids(feature_key({&symbol, 1}, place)) ? 1U << place : 0;
+      }
+    }
+  }
+
   bool follow_factors(const SupportRule& rule, Group& group) {
     auto use = std::ranges::find(group.factors, rule.map().get(), &FactorUse::map);
     if (use == group.factors.end()) {
@@ -163,6 +182,9 @@ class Stream {
           use.filter.next(static_cast<std::uint32_t>(state[use.slot]), symbol);
       state[use.slot] = code;
       alarm |= use.filter.suspects(code) ? 1 : 0;
+    }
+    if (!group.banned_places.empty() && state[group.place_slot] < Places::farthest) {
+      alarm |= group.banned_places[symbol] >> state[group.place_slot]++ & 1U;
     }
     for (const auto& [slot, automaton] : group.automata) {
       if (state[slot] < Automaton::dead) {
